@@ -24,6 +24,7 @@ mod teletext;
 #[cfg(test)]
 mod tests;
 mod text;
+mod window;
 
 use std::mem;
 use std::sync::{Arc, OnceLock};
@@ -41,19 +42,17 @@ pub use text::Glyph;
 
 use crate::chips::crtc::{Crtc, MOST_JUMPS_AHEAD};
 use crate::chips::video_ula::{Control, VideoUla};
-use address::{Ram, ends_are_teletext};
+use address::Ram;
 use bitmap::Tables;
 use spans::Painter;
 use teletext::Stamps;
+use window::Window;
 
 /// R10 upward, the cursor and the start address, alter neither the timing nor the present row.
 const FIRST_UNTIMED_REGISTER: u8 = 10;
 /// A program that changes the CRTC's timing tends to do so again within the scanline, which would
 /// waste a long look ahead. So the first look is short, and each after it is twice as long.
 const JUMPS_AHEAD_AFTER_WRITE: usize = 2;
-/// Each window costs an event, and a write inside it costs a step. So it grows while nothing is
-/// written there. At this size it is still too short to cross the teletext addresses unseen.
-const MOST_ROWS_AHEAD: u32 = 24;
 
 /// The video circuit and the monitor, with the frames that they draw.
 #[derive(Clone)]
@@ -76,11 +75,7 @@ pub(crate) struct Video {
     scans: Option<Vec<Scan>>,
     /// The CRTC tick before which VSYNC does not change.
     vsync_due: u64,
-    /// The pages that may be read before CRTC tick `window_end`.
-    window: u128,
-    window_end: u64,
-    /// How many rows the next window may take in after its first.
-    rows_ahead: u32,
+    window: Window,
     /// How many jumps the CRTC may make in looking ahead.
     jumps_ahead: usize,
 }
@@ -108,9 +103,7 @@ impl From<Circuit> for Video {
             stamps: Stamps::default(),
             scans: None,
             vsync_due: 0,
-            window: 0,
-            window_end: 0,
-            rows_ahead: 0,
+            window: Window::default(),
             jumps_ahead: MOST_JUMPS_AHEAD,
         };
         video.circuit.drain();
@@ -176,7 +169,7 @@ impl Video {
         let circuit = &self.circuit;
         let characters = self
             .vsync_due
-            .min(self.window_end)
+            .min(self.window.end())
             .wrapping_sub(circuit.crtc.now());
         let cycles = (characters << circuit.clock_shift()).saturating_sub(circuit.phase().into());
         let event = circuit
@@ -184,28 +177,6 @@ impl Video {
             .saturating_add(cycles)
             .min(circuit.monitor.field_deadline());
         Some(event.max(circuit.now.saturating_add(1)))
-    }
-
-    /// A bit for each page of RAM that the beam may read before `next_event`. Like that, it may
-    /// change with any call that takes `&mut self`.
-    pub fn fetch_window(&self) -> u128 {
-        self.window
-    }
-
-    /// Something is about to be written in the window at `cycle`, which is before `next_event`.
-    /// Draws the whole rows that the beam has passed by then, and leaves a window of one row.
-    /// Says whether it was any wider.
-    pub fn narrow_window(&mut self, cycle: u64, ram: &Ram) -> bool {
-        if self.rows_ahead <= 1 {
-            return false;
-        }
-        self.rows_ahead = 0;
-        self.plan_window();
-        while let Some(end_of_row) = self.next_event().filter(|&event| event <= cycle) {
-            self.rows_ahead = 0;
-            self.advance_to(end_of_row, ram);
-        }
-        true
     }
 
     pub fn vsync(&self) -> bool {
@@ -237,7 +208,8 @@ impl Video {
         if retimes {
             self.circuit.follow_vsync(vsync);
             self.follow_field(fields);
-            (self.vsync_due, self.window_end) = (0, 0);
+            self.vsync_due = 0;
+            self.window.expire();
             self.jumps_ahead = JUMPS_AHEAD_AFTER_WRITE;
             self.plan();
         }
@@ -343,7 +315,7 @@ impl Video {
 
     fn set_painting(&mut self, painting: bool) {
         self.painting = painting;
-        self.window_end = 0;
+        self.window.expire();
         if painting {
             Arc::make_mut(&mut self.back).start();
         } else {
@@ -359,23 +331,8 @@ impl Video {
             self.vsync_due = crtc.next_vsync_change(self.jumps_ahead);
             self.jumps_ahead = MOST_JUMPS_AHEAD.min(self.jumps_ahead * 2);
         }
-        if crtc.now() >= self.window_end {
+        if crtc.now() >= self.window.end() {
             self.plan_window();
-        }
-    }
-
-    fn plan_window(&mut self) {
-        (self.window, self.window_end) = (0, u64::MAX);
-        if self.painting {
-            let coming = (self.circuit.crtc).coming_addresses(self.rows_ahead, self.jumps_ahead);
-            self.rows_ahead = MOST_ROWS_AHEAD.min(self.rows_ahead * 2 + 1);
-            // The teletext latch takes bytes from the border too.
-            let count = match ends_are_teletext(coming.first, coming.count) {
-                [false, false] => coming.displayed,
-                _ => coming.count,
-            };
-            self.window = self.circuit.wrap.pages(coming.first, count);
-            self.window_end = coming.until;
         }
     }
 }
