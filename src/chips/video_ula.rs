@@ -76,6 +76,7 @@ impl VideoUla {
     }
 
     /// Writes the control register (0) or a palette entry (1). Neither can be read back.
+    #[inline]
     pub fn write(&mut self, register: u8, value: u8) {
         if register & 1 == 0 {
             self.control = Control::from_bits_retain(value);
@@ -94,12 +95,20 @@ impl VideoUla {
         }
     }
 
+    /// The control register and the palette, as they were written.
+    #[cfg(feature = "std")]
+    #[inline]
+    pub(crate) fn registers(&self) -> (Control, [u8; 16]) {
+        (self.control, self.palette)
+    }
+
     /// The control register.
     pub fn control(&self) -> Control {
         self.control
     }
 
     /// The colour that each palette entry gives at present, with flashing applied.
+    #[inline]
     pub fn colours(&self) -> [u8; 16] {
         let flashing = if self.control.contains(Control::FLASH) {
             FLASHING
@@ -169,8 +178,9 @@ pub(crate) fn shift_out(shifter: u8, pixels_per_tick: u8, colours: &[u8; 16]) ->
     }
 }
 
-#[inline]
-fn shift_by<const PIXELS: usize>(mut shifter: u8, colours: &[u8; 16]) -> ([u8; 8], u8) {
+/// The same, where the number of pixels is known.
+#[inline(always)]
+pub(crate) fn shift_by<const PIXELS: usize>(mut shifter: u8, colours: &[u8; 16]) -> ([u8; 8], u8) {
     let mut pixels = [0; 8];
     for pixel in pixels.chunks_exact_mut(8 / PIXELS) {
         pixel.fill(colours[palette_index(shifter)]);

@@ -27,6 +27,12 @@ pub(super) fn crosses_page(from: u16, to: u16) -> bool {
     from ^ to > 0xFF
 }
 
+/// Whether the addition of `index`, which gave `address`, carried into the high byte.
+#[inline(always)]
+fn has_carried(address: u16, index: u8) -> bool {
+    (address as u8) < index
+}
+
 impl<V: Variant> Cpu<V> {
     #[inline(always)]
     pub(crate) fn fetch_opcode(&mut self, bus: &mut impl Bus) -> u8 {
@@ -237,7 +243,7 @@ impl<V: Variant> Cpu<V> {
     fn absolute_indexed(&mut self, bus: &mut impl Bus, index: u8, carry: CarryCycle) -> u16 {
         let base = self.fetch_word(bus);
         let address = base.wrapping_add(index.into());
-        let crosses = crosses_page(base, address);
+        let crosses = has_carried(address, index);
         if crosses || matches!(carry, CarryCycle::Always) {
             let on_cmos = if crosses {
                 self.last_fetched()
@@ -254,7 +260,7 @@ impl<V: Variant> Cpu<V> {
         let pointer = self.fetch(bus);
         let base = read_pointer(bus, pointer);
         let address = base.wrapping_add(self.y.into());
-        if crosses_page(base, address) || matches!(carry, CarryCycle::Always) {
+        if has_carried(address, self.y) || matches!(carry, CarryCycle::Always) {
             let previous = pointer.wrapping_add(1).into();
             self.dead_cycle(bus, in_page_of(base, address), previous);
         }

@@ -1,7 +1,7 @@
 //! Bytes of a bitmap screen as a frame's pixels, by table.
 
 use super::frame::BOTH_ROWS;
-use crate::chips::video_ula::{VideoUla, shift_out};
+use crate::chips::video_ula::{Control, VideoUla, shift_by, shift_out};
 
 /// Split screens come back to the same few palettes in every field.
 const TABLES_KEPT: usize = 8;
@@ -30,13 +30,33 @@ impl Settings {
         }
     }
 
-    /// The `N` pixels of a character.
-    fn expand<const N: usize>(&self, mut byte: u8) -> [u8; N] {
-        let mut pixels = [0; N];
-        for cycle in pixels.as_chunks_mut().0 {
-            (*cycle, byte) = shift_out(byte, self.pixels_per_tick, &self.colours);
+    /// Makes the `N` pixels of each byte.
+    #[inline(always)]
+    fn expand<const N: usize>(&self, pixels: &mut [[u8; N]], bytes: impl Iterator<Item = u8>) {
+        match self.pixels_per_tick {
+            1 => self.expand_by::<N, 1>(pixels, bytes),
+            2 => self.expand_by::<N, 2>(pixels, bytes),
+            4 => self.expand_by::<N, 4>(pixels, bytes),
+            _ => self.expand_by::<N, 8>(pixels, bytes),
         }
-        pixels
+    }
+
+    #[inline(always)]
+    fn expand_by<const N: usize, const PIXELS: usize>(
+        &self,
+        pixels: &mut [[u8; N]],
+        bytes: impl Iterator<Item = u8>,
+    ) {
+        for (pixels, mut byte) in pixels.iter_mut().zip(bytes) {
+            for cycle in pixels.as_chunks_mut().0 {
+                (*cycle, byte) = shift_by::<PIXELS>(byte, &self.colours);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn draw<const N: usize>(&self, pixels: &mut [[u8; N]], characters: &[[u8; 8]], raster: usize) {
+        self.expand(pixels, characters.iter().map(|rasters| rasters[raster % 8]));
     }
 }
 
@@ -60,12 +80,17 @@ impl Brush<'_> {
             Self::Table(table, _) => for_each_pair(pixels, characters, |pixels, rasters| {
                 pixels.copy_from_slice(&table[usize::from(rasters[raster])][..N]);
             }),
-            Self::Direct(settings) => {
-                for (pixels, rasters) in pixels.iter_mut().zip(characters) {
-                    *pixels = settings.expand(rasters[raster]);
-                }
-            }
+            Self::Direct(settings) => settings.draw(pixels, characters, raster),
         }
+    }
+
+    /// For a 1 MHz character in the middle of which the palette changed.
+    #[inline]
+    pub fn redraw_second_half(&self, pixels: &mut [u8], character: [u8; 8], raster: u8) {
+        let settings = self.settings();
+        let shift = |byte| shift_out(byte, settings.pixels_per_tick, &settings.colours);
+        let (_, rest) = shift(character[usize::from(raster & 7)]);
+        pixels[8..].copy_from_slice(&shift(rest).0);
     }
 }
 
@@ -76,7 +101,9 @@ pub(super) fn for_each_pair<A, B>(outputs: &mut [A], inputs: &[B], visit: impl F
     let (inputs, last_inputs) = inputs[..outputs.len()].as_chunks::<8>();
     let (outputs, last_outputs) = outputs.as_chunks_mut::<8>();
     for (outputs, inputs) in outputs.iter_mut().zip(inputs) {
-        (0..8).for_each(|index| visit(&mut outputs[index], &inputs[index]));
+        for index in 0..8 {
+            visit(&mut outputs[index], &inputs[index]);
+        }
     }
     for (output, input) in last_outputs.iter_mut().zip(last_inputs) {
         visit(output, input);
@@ -90,7 +117,8 @@ pub(super) struct Tables {
     tables: Vec<Table>,
     /// The table to replace next.
     oldest: usize,
-    /// The table for the ULA as it is now, if that is known.
+    /// The ULA's registers when it was last drawn for, and its table, if that is known.
+    registers: (Control, [u8; 16]),
     current: Option<usize>,
     drawn_without: usize,
 }
@@ -102,15 +130,12 @@ impl Clone for Tables {
 }
 
 impl Tables {
-    /// To be called when the ULA's registers change.
-    pub fn ula_changed(&mut self) {
-        self.current = None;
-        self.drawn_without = 0;
-    }
-
     /// A brush with which to draw `bytes` bytes.
-    #[inline]
+    #[inline(always)]
     pub fn brush(&mut self, ula: &VideoUla, bytes: usize) -> Brush<'_> {
+        if self.registers != ula.registers() {
+            (self.registers, self.current, self.drawn_without) = (ula.registers(), None, 0);
+        }
         if self.current.is_none() && bytes >= BYTES_WORTH_A_SEARCH {
             self.current = self.find_or_make(Settings::of(ula), bytes);
         }
@@ -135,9 +160,7 @@ impl Tables {
         if index == self.tables.len() {
             self.tables.push([[0; 16]; 256]);
         }
-        for (byte, pixels) in (0..=255).zip(&mut self.tables[index]) {
-            *pixels = settings.expand(byte);
-        }
+        settings.expand(&mut self.tables[index], (0..256).map(|byte| byte as u8));
         Some(index)
     }
 }

@@ -57,6 +57,12 @@ impl Circuit {
         self.now as u32 & self.clock_shift()
     }
 
+    /// The cycle at which the CRTC will have ticked this often, at its present rate.
+    pub(super) fn cycle_of(&self, tick: u64) -> u64 {
+        let cycles = tick.wrapping_sub(self.crtc.now()) << self.clock_shift();
+        (self.now).saturating_add(cycles.saturating_sub(self.phase().into()))
+    }
+
     pub(super) fn shows_teletext(&self) -> bool {
         self.ula.control().contains(Control::TELETEXT)
     }

@@ -255,7 +255,7 @@ impl Frame {
 /// The part of a run of characters, each `N` pixels wide, that is not off the sides of the frame.
 pub(super) struct Columns<const N: usize> {
     /// The characters that are off to the left.
-    skipped: usize,
+    pub skipped: usize,
     count: usize,
     /// The first byte in a stored scanline.
     pub start: usize,

@@ -13,8 +13,10 @@ mod address;
 mod beam;
 mod bitmap;
 mod circuit;
+mod deferred;
 mod export;
 mod frame;
+mod paint;
 mod probe;
 mod reuse;
 #[cfg(feature = "snapshot")]
@@ -44,12 +46,14 @@ use crate::chips::crtc::{Crtc, MOST_JUMPS_AHEAD};
 use crate::chips::video_ula::{Control, VideoUla};
 use address::Ram;
 use bitmap::Tables;
-use spans::Painter;
+use deferred::{Deferred, Write};
+use paint::Painter;
 use teletext::Stamps;
 use window::Window;
 
 /// R10 upward, the cursor and the start address, alter neither the timing nor the present row.
 const FIRST_UNTIMED_REGISTER: u8 = 10;
+const START_ADDRESS: [u8; 2] = [12, 13];
 /// A program that changes the CRTC's timing tends to do so again within the scanline, which would
 /// waste a long look ahead. So the first look is short, and each after it is twice as long.
 const JUMPS_AHEAD_AFTER_WRITE: usize = 2;
@@ -69,6 +73,7 @@ pub(crate) struct Video {
     front_field: u64,
     /// What is shown in place of a `front` that is out of date. It lasts until the video advances.
     preview: OnceLock<Arc<Frame>>,
+    deferred: Deferred,
     tables: Tables,
     stamps: Stamps,
     /// What each tick has done, while a pixel is being traced.
@@ -99,6 +104,7 @@ impl From<Circuit> for Video {
             frames: 0,
             front_field: 0,
             preview: OnceLock::new(),
+            deferred: Deferred::default(),
             tables: Tables::default(),
             stamps: Stamps::default(),
             scans: None,
@@ -113,7 +119,7 @@ impl From<Circuit> for Video {
 }
 
 impl Video {
-    /// One cycle.
+    /// One cycle. No write may be waiting to be made quietly.
     pub fn tick(&mut self, ram: &Ram) {
         self.preview.take();
         if let Some(scans) = &mut self.scans {
@@ -135,47 +141,25 @@ impl Video {
                 let mut painter = Painter {
                     ram,
                     frame: Arc::make_mut(&mut self.back),
+                    deferred: &mut self.deferred,
                     tables: &mut self.tables,
                     stamps: &mut self.stamps,
                 };
                 self.circuit.draw_field_to(cycle, &mut painter);
             } else {
-                self.circuit.skip_field_to(cycle);
+                self.circuit.skip_field_to(cycle, &mut self.deferred);
             }
             self.follow_field(fields);
         }
+        self.deferred.make_writes_by(cycle, &mut self.circuit);
         self.plan();
-    }
-
-    /// Writes the ULA at `cycle`, advancing to there only if the moment makes a difference. Says
-    /// whether it did.
-    #[inline]
-    pub fn write_ula_at(&mut self, cycle: u64, ram: &Ram, register: u8, value: u8) -> bool {
-        let ula = &self.circuit.ula;
-        let matters = if self.drawing {
-            ula.would_change(register, value)
-        } else {
-            register & 1 == 0 && (ula.control().bits() ^ value) & Control::FAST_CLOCK.bits() != 0
-        };
-        if matters {
-            self.advance_to(cycle, ram);
-        }
-        self.write_ula(register, value);
-        matters
     }
 
     /// A cycle before which none of `vsync`, `fields` and `fetch_window` changes.
     pub fn next_event(&self) -> Option<u64> {
         let circuit = &self.circuit;
-        let characters = self
-            .vsync_due
-            .min(self.window.end())
-            .wrapping_sub(circuit.crtc.now());
-        let cycles = (characters << circuit.clock_shift()).saturating_sub(circuit.phase().into());
-        let event = circuit
-            .now
-            .saturating_add(cycles)
-            .min(circuit.monitor.field_deadline());
+        let event = circuit.cycle_of(self.vsync_due.min(self.window.end()));
+        let event = event.min(circuit.monitor.field_deadline());
         Some(event.max(circuit.now.saturating_add(1)))
     }
 
@@ -196,30 +180,65 @@ impl Video {
         self.circuit.crtc.peek(register)
     }
 
-    /// A write to register 0, which only selects, may be made without advancing first.
-    #[inline]
     pub fn write_crtc(&mut self, register: u8, value: u8) {
         let crtc = &self.circuit.crtc;
-        let retimes = register & 1 != 0
-            && crtc.selected() < FIRST_UNTIMED_REGISTER
-            && crtc.register(crtc.selected()) != value;
+        let number = crtc.selected();
+        let changes = register & 1 != 0 && crtc.register(number) != value;
         let (vsync, fields) = (self.vsync(), self.fields());
         self.circuit.crtc.write(register, value);
-        if retimes {
+        if changes && number < FIRST_UNTIMED_REGISTER {
             self.circuit.follow_vsync(vsync);
             self.follow_field(fields);
-            self.vsync_due = 0;
+            (self.vsync_due, self.jumps_ahead) = (0, JUMPS_AHEAD_AFTER_WRITE);
             self.window.expire();
-            self.jumps_ahead = JUMPS_AHEAD_AFTER_WRITE;
             self.plan();
+        } else if changes && START_ADDRESS.contains(&number) {
+            self.follow_start_address();
+            self.deferred.make_room();
         }
     }
 
     pub fn write_ula(&mut self, register: u8, value: u8) {
-        if self.circuit.ula.would_change(register, value) {
-            self.circuit.ula.write(register, value);
-            self.tables.ula_changed();
+        self.circuit.ula.write(register, value);
+        if self.drawing {
+            self.deferred.make_room();
         }
+    }
+
+    /// Takes a write that lands at `cycle`, if that needs no advance and changes neither
+    /// `next_event` nor `fetch_window`. Says whether it did.
+    #[inline(always)]
+    pub fn write_crtc_quietly(&mut self, cycle: u64, register: u8, value: u8) -> bool {
+        let crtc = &mut self.circuit.crtc;
+        if register & 1 == 0 {
+            crtc.write(0, value);
+            return true;
+        }
+        let old = self.deferred.start_address();
+        let [high, low] = old.unwrap_or(crtc.start_address()).to_be_bytes();
+        let address = match crtc.selected() {
+            number if number == START_ADDRESS[0] => u16::from_be_bytes([value, low]),
+            number if number == START_ADDRESS[1] => u16::from_be_bytes([high, value]),
+            _ => return false,
+        };
+        self.window_allows_start(address) && self.deferred.add(cycle, Write::StartAddress(address))
+    }
+
+    /// The same for the ULA.
+    #[inline(always)]
+    pub fn write_ula_quietly(&mut self, cycle: u64, register: u8, value: u8) -> bool {
+        let ula = &mut self.circuit.ula;
+        let (is_palette, changes) = (register & 1 != 0, ula.would_change(register, value));
+        if self.drawing && is_palette {
+            return !changes && self.deferred.is_empty()
+                || self.deferred.add(cycle, Write::Palette(value));
+        }
+        let retimes = (ula.control().bits() ^ value) & Control::FAST_CLOCK.bits() != 0;
+        let is_quiet = is_palette || !changes || !self.drawing && !retimes;
+        if is_quiet {
+            ula.write(register, value);
+        }
+        is_quiet
     }
 
     /// Outputs 4 and 5 of IC32.

@@ -110,6 +110,7 @@ impl Acia {
     }
 
     /// What [`read`](Self::read) would give, with no side effects.
+    #[inline]
     pub fn peek(&self, register: u8) -> u8 {
         if register & DATA_REGISTER != 0 {
             return self.receiver.data();

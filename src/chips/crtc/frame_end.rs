@@ -85,7 +85,7 @@ impl FrameEnd {
 
     /// Ends `count` characters of one line. `on_last_line` says that the counters equal R4 and R9,
     /// and `adjust` is R5.
-    #[inline]
+    #[inline(always)]
     pub fn end_characters(&mut self, count: u32, on_last_line: bool, adjust: u8) {
         if on_last_line || self.rows_are_over() {
             for character in 0..count.min(4) {
@@ -95,6 +95,7 @@ impl FrameEnd {
         self.position = self.position.after(count);
     }
 
+    #[inline(always)]
     fn end_character(&mut self, position: Position, on_last_line: bool, adjust: u8) {
         let samples_r5 = position.is(Position::THIRD)
             && !matches!(self.phase, Phase::Rows | Phase::InterlaceLine);

@@ -58,7 +58,8 @@ impl Crtc {
     }
 
     /// The characters up to the end of the line, or to its middle if VSYNC may change there.
-    pub(super) fn until_vertical_change(&self) -> u32 {
+    #[inline]
+    pub(crate) fn until_vertical_change(&self) -> u32 {
         if self.vsync.delayed == self.vsync.active {
             return self.rest_of_line();
         }

@@ -1,6 +1,7 @@
 //! What the outputs are about to do, for a renderer that draws many characters at once.
 
-use super::{Crtc, CursorLines, Skew};
+use super::registers::ROW_MASK;
+use super::{ADDRESS_MASK, Crtc, CursorLines, Kind, Skew};
 
 /// The layout of a line, in characters.
 pub(crate) struct LineShape {
@@ -23,7 +24,37 @@ pub(crate) struct Addresses {
     pub displayed: u32,
 }
 
+/// Bounds on all the addresses that will be put out outside the bottom border, for as long as no
+/// register is written.
+pub(crate) struct Reach {
+    pub first: u16,
+    /// How many addresses from `first` the present frame may reach.
+    pub this_frame: u32,
+    /// How many from the start address each later one may.
+    pub later_frames: u32,
+}
+
 impl Crtc {
+    pub(crate) fn start_address(&self) -> u16 {
+        u16::from_be_bytes(self.registers.start_address)
+    }
+
+    /// Writes R12 and R13, and leaves the same register selected.
+    pub(crate) fn set_start_address(&mut self, address: u16) {
+        self.registers.start_address = (address & ADDRESS_MASK).to_be_bytes();
+    }
+
+    pub(crate) fn characters_per_row(&self) -> u32 {
+        self.lines_per_row() * self.registers.line_length()
+    }
+
+    /// A quick test that rules out most lines that are not [plain](Self::plain_lines).
+    #[inline]
+    pub(crate) fn may_start_plain_line(&self) -> bool {
+        self.column == 0 && !self.on_last_line()
+    }
+
+    #[inline]
     pub(crate) fn line_shape(&self) -> LineShape {
         LineShape {
             length: self.registers.line_length(),
@@ -50,19 +81,23 @@ impl Crtc {
             && self.registers.vertical_displayed <= self.registers.vertical_total
     }
 
-    /// The characters of this line up to one that starts HSYNC or ends with a change of VSYNC,
-    /// and whether it starts HSYNC.
-    pub(crate) fn until_sync(&self) -> (u32, bool) {
-        let vertical = self.until_vertical_change();
-        let to_hsync = self.before(self.registers.hsync_position);
-        if (u32::from(self.hsync_left)..vertical).contains(&to_hsync) {
-            (to_hsync + 1, self.registers.hsync_width() > 0)
-        } else {
-            (vertical, false)
-        }
+    /// The characters up to the end of the next that starts HSYNC, if the line lasts so long.
+    #[inline]
+    pub(crate) fn until_hsync(&self) -> Option<u32> {
+        let before = self.before(self.registers.hsync_position);
+        (before >= self.hsync_left.into() && self.registers.hsync_width() > 0).then_some(before + 1)
+    }
+
+    /// Whether DISPTMG and CUDISP stay low from the end of the
+    /// [steady characters](Self::steady_characters) to the end of the line.
+    #[inline]
+    pub(crate) fn is_blank_after_steady(&self) -> bool {
+        self.registers.display_skew() == 0
+            && (self.cursor_lines != CursorLines::Within || self.before_cursor().is_none())
     }
 
     /// For how many characters of this line DISPTMG stays as it is and CUDISP is low.
+    #[inline]
     pub(crate) fn steady_characters(&self) -> u32 {
         if self.cursor_skew != Skew::LOW {
             return 0;
@@ -115,7 +150,7 @@ impl Crtc {
         let column = u32::from(self.column);
         let rest_of_line = self.rest_of_line();
         let display_end = column + self.rest_of_display() + u32::from(shape.display_skew);
-        let first = self.address.wrapping_sub(self.column.into()) & super::ADDRESS_MASK;
+        let first = self.address.wrapping_sub(self.column.into()) & ADDRESS_MASK;
         let repeats = first == self.row_address && column < shape.length && self.in_ordinary_row();
         let mut later_lines = if repeats { self.rest_of_row() - 1 } else { 0 };
         let plain_rows = self.plain_lines().saturating_sub(later_lines + 1) / self.lines_per_row();
@@ -133,5 +168,40 @@ impl Crtc {
             count: before_last_row + count,
             displayed: before_last_row + displayed.min(count),
         }
+    }
+
+    /// `None` if the counters are in too odd a state to say.
+    pub(crate) fn reach(&self) -> Option<Reach> {
+        // After row R4, the address still moves on whenever the raster counter passes R9.
+        const MOST_ROWS_IN_ADJUST: u32 = 6;
+        let registers = &self.registers;
+        let first = self.address.wrapping_sub(self.column.into()) & ADDRESS_MASK;
+        let gained = self.row_address.wrapping_sub(first) & ADDRESS_MASK;
+        let is_usual = self.kind() == Kind::Hd6845s
+            && registers.horizontal_total >= self.column.max(4)
+            && gained <= registers.horizontal_displayed.into();
+        let characters = |row: u8, to_last_row: u32| {
+            let to_border = match registers.vertical_displayed.wrapping_sub(row) & ROW_MASK {
+                0 => u32::MAX,
+                rows => rows.into(),
+            };
+            let rows = to_border.min(to_last_row + 1) + MOST_ROWS_IN_ADJUST;
+            rows * u32::from(registers.horizontal_displayed) + registers.line_length()
+        };
+        let to_last_row = match self.frame_end.rows_are_over() {
+            true => 0,
+            false if self.on_last_line() && self.column >= 2 => u32::from(ROW_MASK) + 1,
+            false => (registers.vertical_total.wrapping_sub(self.row) & ROW_MASK).into(),
+        };
+        let is_over = self.in_bottom_border && self.display_skew == Skew::LOW;
+        is_usual.then(|| Reach {
+            first: if is_over { 0 } else { first },
+            this_frame: if is_over {
+                0
+            } else {
+                characters(self.row, to_last_row)
+            },
+            later_frames: characters(0, registers.vertical_total.into()),
+        })
     }
 }

@@ -192,6 +192,7 @@ impl Crtc {
     }
 
     /// Selects a register (0), or writes the selected one (1).
+    #[inline]
     pub fn write(&mut self, register: u8, value: u8) {
         if register & 1 == 0 {
             self.selected = value & 0x1F;

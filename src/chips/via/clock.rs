@@ -28,7 +28,7 @@ impl Via {
 
     /// Jumps to the state that ticking would reach at `tick`, in a time that does not depend on
     /// how far off that is. Does nothing unless `tick` is later than [`now`](Self::now).
-    #[inline]
+    #[inline(always)]
     pub fn advance_to(&mut self, tick: u64) {
         let ticks = tick.saturating_sub(self.now);
         let timer2_ticks = if self.timer2.counts_pulses { 0 } else { ticks };

@@ -164,10 +164,13 @@ impl Via {
         value
     }
 
-    /// [`read`](Self::read), if that would change nothing.
+    /// What a read at `tick` gives, if it would change nothing.
     #[cfg(feature = "std")]
     #[inline(always)]
-    pub(crate) fn read_quietly(&self, register: u8) -> Option<u8> {
+    pub(crate) fn read_quietly(&mut self, register: u8, tick: u64) -> Option<u8> {
+        if Register::select(register) != Register::PortANoHandshake {
+            self.advance_to(tick);
+        }
         let is_quiet = match Register::select(register) {
             Register::PortB => !self.flags.intersects(Interrupts::CB1 | Interrupts::CB2),
             Register::Timer1Low => !self.flags.contains(Interrupts::TIMER1),
@@ -176,6 +179,24 @@ impl Via {
             _ => true,
         };
         is_quiet.then(|| self.peek(register))
+    }
+
+    /// Whether a write changes nothing but a port's pins, and none of those changes by itself. The
+    /// chip need not be advanced for it then.
+    #[cfg(feature = "std")]
+    #[inline(always)]
+    pub(crate) fn only_sets_pins(&self, register: u8, value: u8) -> bool {
+        let is_plain = match Register::select(register) {
+            Register::PortANoHandshake | Register::DirectionA => true,
+            Register::PortB => {
+                let falling = self.port_b.direction & self.port_b.output & !value;
+                falling & pins::PB6 == 0
+                    && !self.flags.intersects(Interrupts::CB1 | Interrupts::CB2)
+                    && !self.port_b.drives_line2()
+            }
+            _ => false,
+        };
+        is_plain && !self.control.contains(AuxControl::T1_DRIVES_PB7)
     }
 
     /// Writes one of the 16 registers.

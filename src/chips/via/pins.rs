@@ -4,7 +4,7 @@ use super::Via;
 use super::port::Port;
 use super::registers::{AuxControl, Interrupts, ShiftClock};
 
-const PB6: u8 = 1 << 6;
+pub(super) const PB6: u8 = 1 << 6;
 const PB7: u8 = 1 << 7;
 
 /// What the chip drives on its peripheral pins, whatever is driven into them.
@@ -51,7 +51,7 @@ pub struct PortOutput {
 
 impl Via {
     /// What the chip itself drives on its pins.
-    #[inline]
+    #[inline(always)]
     pub fn outputs(&self) -> Outputs {
         let timer_pin = if self.control.contains(AuxControl::T1_DRIVES_PB7) {
             PB7
@@ -185,7 +185,7 @@ impl Via {
     }
 
     /// Timer 2 watches the PB6 pin, so it also counts the chip's own pulses (beebjit issue 56).
-    #[inline]
+    #[inline(always)]
     pub(super) fn change_port_b(&mut self, change: impl FnOnce(&mut Port)) {
         let pb6 = |port: &Port| port.outputs_over(port.input) & PB6 != 0;
         let was_high = pb6(&self.port_b);

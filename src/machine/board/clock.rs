@@ -62,9 +62,10 @@ impl Board {
     }
 
     /// Drives the clock's pins, and gives what it drives back onto the slow bus.
-    #[inline]
-    pub(super) fn wire_clock(&mut self, port_b: u8) -> Option<u8> {
+    #[inline(always)]
+    pub(super) fn wire_clock(&mut self) -> Option<u8> {
         let clock = self.clock.as_mut()?;
+        let port_b = self.system_via.port_b();
         let mut pins = Pins::empty();
         pins.set(Pins::CHIP_ENABLE, port_b & CHIP_ENABLE != 0);
         pins.set(Pins::ADDRESS_STROBE, port_b & ADDRESS_STROBE != 0);

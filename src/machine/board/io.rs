@@ -3,7 +3,6 @@
 use super::Board;
 use super::io_map::Select;
 use super::schedule::Unit;
-use super::wiring::{cycle_of_via_tick, via_ticks};
 use crate::chips::tube_ula::Side;
 use crate::machine::memory::paging::{Acccon, Region};
 use crate::machine::{Model, Tube};
@@ -44,52 +43,8 @@ impl Board {
         }
     }
 
-    /// If a read would change nothing, and what it gives is holding still: that byte, and the cycle
-    /// before which both stay so.
-    pub fn steady_read(&mut self, select: Select, address: u16) -> Option<(u8, u64)> {
-        let (register, deadline) = (address as u8, self.schedule.deadline());
-        let via = match select {
-            Select::SystemVia => &mut self.system_via,
-            Select::UserVia => &mut self.user_via,
-            _ => return Some((self.read_status(select, address)?, deadline)),
-        };
-        via.advance_to(via_ticks(self.now));
-        let changes = cycle_of_via_tick(via.steady_until(register)?);
-        Some((via.peek(register), deadline.min(changes)))
-    }
-
-    /// Reads a register that changes only at its chip's events, and that reading leaves alone. The
-    /// chip need not be caught up for it.
-    #[inline(always)]
-    fn read_status(&self, select: Select, address: u16) -> Option<u8> {
-        match select {
-            Select::Acia if address & 1 == 0 => Some(self.serial.peek_acia(0)),
-            Select::FloppyLow if address & 3 == 0 => Some(self.floppy.i8271()?.peek(0)),
-            Select::Adc if address & 3 == 0 => Some(self.adc.peek(0)),
-            _ => None,
-        }
-    }
-
-    /// Most reads change nothing, so they need not be passed on to the rest of the board.
-    #[inline(always)]
-    pub fn read_io(&mut self, select: Select, address: u16) -> u8 {
-        let via = match select {
-            Select::SystemVia => Some(&mut self.system_via),
-            Select::UserVia => Some(&mut self.user_via),
-            _ => None,
-        };
-        let quiet = match via {
-            Some(via) => {
-                via.advance_to(via_ticks(self.now));
-                via.read_quietly(address as u8)
-            }
-            None => self.read_status(select, address),
-        };
-        quiet.unwrap_or_else(|| self.read_and_publish(select, address))
-    }
-
     #[inline(never)]
-    fn read_and_publish(&mut self, select: Select, address: u16) -> u8 {
+    pub fn read_io(&mut self, select: Select, address: u16) -> u8 {
         let register = address as u8;
         match select {
             Select::OneMegahertzBus => self.access(Unit::UserVia, |board| {
@@ -131,8 +86,6 @@ impl Board {
                     device.write(address, value);
                 }
             }),
-            // Choosing a register changes nothing yet.
-            Select::Crtc if register & 1 == 0 => self.video.write_crtc(register, value),
             Select::Crtc => {
                 self.access(Unit::Video, |board| board.video.write_crtc(register, value))
             }
@@ -141,14 +94,14 @@ impl Board {
             }),
             Select::SerialUla => self.access(Unit::Serial, |board| board.serial.write_ula(value)),
             Select::VideoUla => {
-                let ram = self.memory.screen_ram();
-                if self.video.write_ula_at(self.now, ram, register, value) {
-                    self.publish(Unit::Video);
-                }
+                self.access(Unit::Video, |board| board.video.write_ula(register, value))
             }
             Select::WriteOnlyRomsel | Select::Romsel => self.memory.set_romsel(value),
             Select::AccessControl => self.set_acccon(Acccon::from_bits_retain(value)),
-            Select::SystemVia => self.write_system_via(register, value),
+            Select::SystemVia => self.access(Unit::SystemVia, |board| {
+                board.system_via.write(register, value);
+                board.wire_slow_bus();
+            }),
             Select::UserVia => {
                 self.access(Unit::UserVia, |board| board.user_via.write(register, value))
             }
@@ -159,32 +112,6 @@ impl Board {
             Select::Tube => self.write_tube(register, value),
             Select::HiddenRom | Select::SlowGap | Select::FastGap => {}
         }
-    }
-
-    /// Programs scan keys and play notes through its ports, which seldom brings an event any nearer.
-    #[inline(always)]
-    fn write_system_via(&mut self, register: u8, value: u8) {
-        let is_port_without_handshake = matches!(register & 0x0F, 0 | 2 | 3 | 15);
-        if is_port_without_handshake {
-            self.system_via.advance_to(via_ticks(self.now));
-        } else {
-            self.catch_up(Unit::SystemVia);
-        }
-        let flags = self.system_via.interrupt_flags();
-        self.system_via.write(register, value);
-        self.wire_slow_bus();
-        if !is_port_without_handshake
-            || self.system_via.interrupt_flags() != flags
-            || !self.system_via.cb2()
-            || self.keyboard.next_change(self.now).is_some()
-        {
-            self.publish_system_via();
-        }
-    }
-
-    #[inline(never)]
-    fn publish_system_via(&mut self) {
-        self.publish(Unit::SystemVia);
     }
 
     /// The Master has two Tube connectors, and ACCCON chooses between them.

@@ -9,6 +9,9 @@ const SHEILA: u16 = 0xFE00;
 /// No model decodes more finely than this many addresses.
 const GROUP: usize = 4;
 
+/// The most cycles that a slow device adds to an access.
+pub(crate) const LONGEST_STRETCH: u64 = 2;
+
 #[inline(always)]
 pub(crate) fn is_io(address: u16) -> bool {
     IO.contains(&address)
@@ -135,9 +138,9 @@ impl Select {
     /// from 1        [ ......V...C     V: most chips see the access
     /// from 2            [ ..V...C     C: the CRTC does
     /// ```
-    #[inline]
+    #[inline(always)]
     pub fn timing(self, starts: u64) -> Timing {
-        let stretched = starts.next_multiple_of(2) + 2;
+        let stretched = (starts + 3) & !1;
         match self {
             Crtc => Timing {
                 lands: stretched,

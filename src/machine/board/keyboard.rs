@@ -56,15 +56,22 @@ impl Keyboard {
 
     /// Holds the counter on a key, given as row and column, and says whether that key reads as
     /// down.
-    #[inline]
+    #[inline(always)]
     pub fn select(&mut self, key_number: u8) -> bool {
         let (row, column) = (key_number >> 4 & 7, key_number & 0x0F);
         self.counter = Counter::Held { column };
-        self.low_rows(column) >> row & 1 != 0
+        let own = self.pressed[usize::from(column)];
+        let rows = if own & ROWS_WITHOUT_DIODES == 0 {
+            own
+        } else {
+            self.low_rows(column)
+        };
+        rows >> row & 1 != 0
     }
 
     /// The rows that go low with `column`: its own keys', and those of every column that a row
     /// joins to it.
+    #[cold]
     fn low_rows(&self, column: u8) -> u8 {
         let mut rows = self.pressed[usize::from(column)];
         while rows & ROWS_WITHOUT_DIODES != 0 {
@@ -95,13 +102,17 @@ impl Keyboard {
         self.pressed[(column % COLUMNS) as usize] & INTERRUPTING_ROWS != 0
     }
 
-    /// The first cycle after this one at which the interrupt line changes by itself.
-    #[inline]
-    pub fn next_change(&self, cycle: u64) -> Option<u64> {
+    /// Whether any key is down that can raise the interrupt line.
+    #[inline(always)]
+    pub fn may_interrupt(&self) -> bool {
         let interrupting = u128::from_ne_bytes([INTERRUPTING_ROWS; COLUMNS as usize]);
-        if matches!(self.counter, Counter::Held { .. })
-            || u128::from_ne_bytes(self.pressed) & interrupting == 0
-        {
+        u128::from_ne_bytes(self.pressed) & interrupting != 0
+    }
+
+    /// The first cycle after this one at which the interrupt line changes by itself.
+    #[inline(always)]
+    pub fn next_change(&self, cycle: u64) -> Option<u64> {
+        if matches!(self.counter, Counter::Held { .. }) || !self.may_interrupt() {
             return None;
         }
         let present = self.interrupt(cycle);

@@ -8,6 +8,7 @@ mod io;
 pub(crate) mod io_map;
 pub(crate) mod keyboard;
 pub(crate) mod printer;
+mod quiet;
 pub(crate) mod schedule;
 pub(crate) mod serial;
 pub(crate) mod wiring;

@@ -33,6 +33,15 @@ bitflags::bitflags! {
     }
 }
 
+impl Latch {
+    /// The one that these levels of port B address.
+    #[inline(always)]
+    fn output(port_b: u8) -> Self {
+        Self::from_bits_retain(1 << (port_b & LATCH_ADDRESS))
+    }
+}
+
+const SCREEN_WRAP: Latch = Latch::SCREEN_WRAP_C0.union(Latch::SCREEN_WRAP_C1);
 const LATCH_ADDRESS: u8 = 0x07;
 const LATCH_DATA: u8 = 0x08;
 const FIRST_FIRE_BUTTON_BIT: u8 = 4;
@@ -96,14 +105,32 @@ impl Board {
             .set_port_b(!((first | second << 1) << FIRST_FIRE_BUTTON_BIT));
 
         let before = self.latch;
-        let port_b = self.system_via.port_b();
-        let output = Latch::from_bits_retain(1 << (port_b & LATCH_ADDRESS));
-        self.latch.set(output, port_b & LATCH_DATA != 0);
-        if (self.latch ^ before).intersects(Latch::SCREEN_WRAP_C0 | Latch::SCREEN_WRAP_C1) {
+        self.wire_latch();
+        if (self.latch ^ before).intersects(SCREEN_WRAP) {
             self.wire_screen_wrap();
         }
+        self.wire_port_a(before);
+        self.wire_keyboard_and_light_pen();
+    }
 
-        let slow_bus = self.wire_clock(port_b).unwrap_or(0xFF);
+    #[inline(always)]
+    pub(super) fn wire_latch(&mut self) {
+        let port_b = self.system_via.port_b();
+        self.latch
+            .set(Latch::output(port_b), port_b & LATCH_DATA != 0);
+    }
+
+    /// Whether writing this to port B might.
+    #[inline(always)]
+    pub(super) fn may_change_screen_wrap(&self, value: u8) -> bool {
+        let is_driven = self.system_via.outputs().port_b.driven & LATCH_ADDRESS == LATCH_ADDRESS;
+        !is_driven || Latch::output(value).intersects(SCREEN_WRAP)
+    }
+
+    /// The chips that share port A, and that IC32, which has been `before`, chooses between.
+    #[inline(always)]
+    pub(super) fn wire_port_a(&mut self, before: Latch) {
+        let slow_bus = self.wire_clock().unwrap_or(0xFF);
         if self.latch.contains(Latch::KEYBOARD_SCANNING) {
             self.keyboard.scan(self.now);
             self.system_via.set_port_a(slow_bus);
@@ -120,7 +147,6 @@ impl Board {
                 self.system_via.port_a(),
             );
         }
-        self.wire_keyboard_and_light_pen();
     }
 
     #[cold]

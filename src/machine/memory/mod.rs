@@ -33,6 +33,13 @@ const SIDEWAYS_PAGES: Range<usize> = 0x80..0xC0;
 /// An indexed read that carries into this page first reads the I/O page below it.
 const PAGE_ABOVE_IO: usize = 0xFF;
 
+/// Below these, an address is its own index, and an access is no more than a load or a store.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct PlainEnds {
+    pub reads: u16,
+    pub writes: u16,
+}
+
 pub(crate) struct Memory {
     /// RAM, and from [`load_roms`](Self::load_roms) on, copies of the ROMs.
     bytes: Vec<u8>,
@@ -41,6 +48,8 @@ pub(crate) struct Memory {
     pages: PageTable,
     /// What `pages` has in each of the model's areas.
     shown: [Option<Region>; MOST_AREAS],
+    /// Below this, the CPU sees main RAM.
+    unpaged_end: u16,
     /// Where the instruction under way is.
     pc: u16,
     /// While the map depends on it, whether `pages` is the one for the VDU driver.
@@ -80,6 +89,7 @@ impl Memory {
             },
             pages: PageTable::new(),
             shown: [None; MOST_AREAS],
+            unpaged_end: 0,
             pc: 0,
             is_for_vdu_driver: None,
             screen: 0,
@@ -170,6 +180,15 @@ impl Memory {
     #[inline(always)]
     pub fn page_table(&self) -> &PageTable {
         &self.pages
+    }
+
+    #[inline(always)]
+    pub fn plain_ends(&self) -> PlainEnds {
+        let first_for_beam = self.beam_pages.trailing_zeros() * PAGE as u32;
+        PlainEnds {
+            reads: self.unpaged_end,
+            writes: self.unpaged_end.min(first_for_beam as u16),
+        }
     }
 
     /// For an engine that holds the bytes beside the board. Nothing else may use them meanwhile.
@@ -271,7 +290,7 @@ impl Memory {
         }
         let is_main = |&(number, _): &(usize, _)| self.shown[number] == Some(Region::Main);
         let last = self.areas().take_while(is_main).last();
-        self.pages.unpaged_end = last.map_or(0, |(_, area)| (area.pages.end * PAGE) as u16);
+        self.unpaged_end = last.map_or(0, |(_, area)| (area.pages.end * PAGE) as u16);
     }
 
     /// Code that would see another map must not be run under this one.

@@ -23,7 +23,6 @@ pub(crate) struct PageTable {
     code_ends: [u32; PAGES],
     /// The first page of the same window.
     code_starts: [u8; PAGES],
-    pub(super) unpaged_end: u16,
 }
 
 /// A stretch of memory through which code can run without another look at the table.
@@ -64,14 +63,7 @@ impl PageTable {
             writes: [ABSENT; PAGES],
             code_ends: [0; PAGES],
             code_starts: [0; PAGES],
-            unpaged_end: 0,
         }
-    }
-
-    /// Each address below this is its own index, for a read.
-    #[inline(always)]
-    pub fn unpaged_end(&self) -> u16 {
-        self.unpaged_end
     }
 
     /// Below [`INDICES`] only if a read is no more than a load.

@@ -78,6 +78,18 @@ impl Action {
             Self::WriteNearBeam => {}
         }
     }
+
+    /// Says whether it could be done without advancing to `cycle`.
+    fn apply_quietly(&self, cycle: u64, video: &mut Video) -> bool {
+        match *self {
+            Self::Crtc(number, value) => {
+                video.write_crtc_quietly(cycle, 0, number)
+                    && video.write_crtc_quietly(cycle, 1, value)
+            }
+            Self::Ula(register, value) => video.write_ula_quietly(cycle, register, value),
+            _ => false,
+        }
+    }
 }
 
 /// Actions, each after a wait in cycles.
@@ -139,9 +151,7 @@ proptest! {
             let now = prompt.circuit.now + wait;
             prompt.advance_to(now, &ram);
             action.apply(&mut prompt);
-            if let Action::Ula(register, value) = action {
-                lagging.write_ula_at(now, &ram, register, value);
-            } else {
+            if !action.apply_quietly(now, &mut lagging) {
                 lagging.advance_to(now, &ram);
                 action.apply(&mut lagging);
             }

@@ -5,7 +5,7 @@ use std::panic::{self, AssertUnwindSafe};
 
 use crate::cpu::{Cpu, Kind, Registers, Status};
 use crate::machine::board::Board;
-use crate::machine::board::io_map::Select;
+use crate::machine::board::io_map::{LONGEST_STRETCH, Select};
 use crate::machine::engine::Limits;
 use crate::machine::memory::PageTable;
 
@@ -52,6 +52,7 @@ pub struct Context<'a> {
     pub entries: *const usize,
     pub baked: *const u8,
     pub board: &'a mut Board,
+    baked_bytes: &'a [u8],
     horizon: u64,
     limits: Limits,
     was_cut_short: bool,
@@ -89,6 +90,7 @@ impl<'a> Context<'a> {
             entries: entries.as_ptr(),
             baked: baked.as_ptr(),
             board,
+            baked_bytes: baked,
             horizon: now,
             limits,
             was_cut_short: false,
@@ -137,6 +139,44 @@ impl<'a> Context<'a> {
         self.left = self.horizon.wrapping_sub(now).cast_signed();
         let mask = u8::from(self.board.lines.irq) * Status::IRQ_DISABLE.bits();
         self.pinned_flags = Status::DECIMAL.bits() | mask;
+    }
+
+    /// Tries a quiet access in the last cycle of an instruction that ends its block.
+    #[inline(always)]
+    pub fn quietly<T>(
+        &mut self,
+        select: Select,
+        access: impl FnOnce(&mut Board, u64) -> Option<T>,
+    ) -> Option<T> {
+        if self.left <= LONGEST_STRETCH.cast_signed() {
+            return None;
+        }
+        let timing = select.timing(self.now() - 1);
+        let stretch = timing.ends - self.now();
+        let outcome = access(self.board, timing.lands)?;
+        self.left -= stretch.cast_signed();
+        Some(outcome)
+    }
+
+    /// Says whether it could. `later` is the cycles from the end of the store to that of its block.
+    #[inline(always)]
+    pub fn write_near_beam(&mut self, address: u16, value: u8, later: u64) -> bool {
+        let (end, board) = (self.now(), &mut *self.board);
+        let index = board.memory.write_index(address);
+        if index.is_none_or(|index| self.baked_bytes[index] != 0) {
+            return false;
+        }
+        if board.memory.page_table().guards_write(address) {
+            board.skip_to(end - later - 1);
+            board.let_beam_pass(address, value);
+            // The rest of the block relies on the window that is left.
+            if board.schedule.deadline() < end || board.memory.beam_reads_low_pages() {
+                return false;
+            }
+        }
+        board.memory.write(address, value);
+        self.go_on_from(end);
+        true
     }
 
     /// Brings the board to the last cycle of an instruction that ends its block, and has been paid

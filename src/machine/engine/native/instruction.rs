@@ -13,6 +13,12 @@ pub enum Usage {
     None,
 }
 
+impl Usage {
+    pub fn writes(self) -> bool {
+        matches!(self, Self::Write | Self::Modify)
+    }
+}
+
 /// A *live* byte is one that the program has been seen to rewrite, so it is read each time. The
 /// others are *baked* into the compiled code.
 #[derive(Clone, Copy)]

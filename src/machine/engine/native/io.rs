@@ -16,14 +16,17 @@ pub type Writer = extern "sysv64" fn(&mut Context, u32, u32);
 const REGISTER_LINES: u16 = 0x0F;
 
 /// A chip, and perhaps one of its registers. The first that fits is used.
-const BUSIEST: [(Select, Option<u16>); 12] = [
+const BUSIEST: [(Select, Option<u16>); 15] = [
     (SystemVia, Some(0)),
+    (SystemVia, Some(3)),
     (SystemVia, Some(13)),
     (SystemVia, Some(15)),
     (SystemVia, None),
     (UserVia, Some(13)),
     (UserVia, None),
-    (Crtc, None),
+    (Crtc, Some(0)),
+    (Crtc, Some(1)),
+    (VideoUla, Some(1)),
     (VideoUla, None),
     (Acia, None),
     (FloppyLow, None),
@@ -33,7 +36,7 @@ const BUSIEST: [(Select, Option<u16>); 12] = [
 
 macro_rules! for_each_busiest {
     ($function:ident) => {
-        for_each_busiest!($function; 0 1 2 3 4 5 6 7 8 9 10 11)
+        for_each_busiest!($function; 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14)
     };
     ($function:ident; $($number:literal)*) => {
         [$($function::<$number>),*]
@@ -67,58 +70,70 @@ fn known<const NUMBER: usize>(address: u16) -> (Select, u16) {
 }
 
 extern "sysv64" fn read_busy<const NUMBER: usize>(context: &mut Context, address: u32) -> u32 {
-    if context.board.memory.paging().acccon.contains(Acccon::TEST) {
-        return read_any(context, address);
+    let (select, known) = known::<NUMBER>(address as u16);
+    let is_hidden = context.board.memory.paging().acccon.contains(Acccon::TEST);
+    match context.quietly(select, |board, lands| {
+        (!is_hidden).then(|| board.read_quietly(select, known, lands))?
+    }) {
+        Some(value) => value.into(),
+        None => read_any(context, address),
     }
-    context.catching(move |context| {
-        let (select, address) = known::<NUMBER>(address as u16);
-        read(context, select, address)
-    })
 }
 
 extern "sysv64" fn write_busy<const NUMBER: usize>(context: &mut Context, site: u32, value: u32) {
-    context.catching(move |context| {
-        let (select, address) = known::<NUMBER>(site as u16);
-        write(context, select, address, value as u8, (site >> 16) as u16);
-        0
+    let (select, address) = known::<NUMBER>(site as u16);
+    if const { matches!(BUSIEST[NUMBER].0, WriteOnlyRomsel | Romsel) } {
+        return write(context, select, site, value);
+    }
+    let quiet = context.quietly(select, |board, lands| {
+        (board.write_quietly(select, address, value as u8, lands)).then_some(())
     });
+    if quiet.is_none() {
+        write_any(context, site, value);
+    }
 }
 
 #[inline(never)]
 extern "sysv64" fn read_any(context: &mut Context, address: u32) -> u32 {
-    let select = Select::for_read(context.board.memory.paging(), address as u16);
-    context.catching(move |context| read(context, select, address as u16))
+    let address = address as u16;
+    let select = Select::for_read(context.board.memory.paging(), address);
+    context.catching(move |context| {
+        let end = context.start_io(select);
+        context.board.data_bus = address.to_be_bytes()[0];
+        let value = context.board.read_io(select, address);
+        context.finish_io(end, true);
+        value
+    })
 }
 
+#[inline(never)]
 extern "sysv64" fn write_any(context: &mut Context, site: u32, value: u32) {
-    let (address, pc) = (site as u16, (site >> 16) as u16);
-    let select = Select::for_write(context.board.memory.paging(), address);
+    let select = Select::for_write(context.board.memory.paging(), site as u16);
+    write(context, select, site, value);
+}
+
+#[inline(always)]
+fn write(context: &mut Context, select: Select, site: u32, value: u32) {
+    let (address, pc, value) = (site as u16, (site >> 16) as u16, value as u8);
     context.catching(move |context| {
-        write(context, select, address, value as u8, pc);
+        let end = context.start_io(select);
+        let board = &mut *context.board;
+        let pages = matches!(select, WriteOnlyRomsel | Romsel | AccessControl);
+        let index = pages.then(|| {
+            board.memory.follow_code(pc);
+            board.memory.read_index(pc)
+        });
+        board.data_bus = value;
+        board.write_io(select, address, value);
+        let is_mapped = index.is_none_or(|index| board.memory.read_index(pc) == index);
+        context.finish_io(end, is_mapped);
         0
     });
 }
 
-#[inline(always)]
-fn read(context: &mut Context, select: Select, address: u16) -> u8 {
-    let end = context.start_io(select);
-    context.board.data_bus = address.to_be_bytes()[0];
-    let value = context.board.read_io(select, address);
-    context.finish_io(end, true);
-    value
-}
-
-#[inline(always)]
-fn write(context: &mut Context, select: Select, address: u16, value: u8, pc: u16) {
-    let end = context.start_io(select);
-    let board = &mut *context.board;
-    let pages = matches!(select, WriteOnlyRomsel | Romsel | AccessControl);
-    let index = pages.then(|| {
-        board.memory.follow_code(pc);
-        board.memory.read_index(pc)
-    });
-    board.data_bus = value;
-    board.write_io(select, address, value);
-    let is_mapped = index.is_none_or(|index| board.memory.read_index(pc) == index);
-    context.finish_io(end, is_mapped);
+/// Makes a store that the page table has refused, if that was for the beam. Takes the address, with
+/// the cycles that the block has paid for after the store in the high half. Gives zero if it did.
+pub extern "sysv64" fn write_near_beam(context: &mut Context, site: u32, value: u32) -> u32 {
+    let is_made = context.write_near_beam(site as u16, value as u8, (site >> 16).into());
+    (!is_made).into()
 }

@@ -215,7 +215,7 @@ impl Machine {
     fn interpret(&mut self, cache: &Cache, cycles: u64, halts_at: Trap) -> Next {
         let watch = Watch::of_traps(cache.traps(), halts_at);
         let interpreter = Interpreter::for_cpu(self.cpu.kind());
-        let run = interpreter.run(&mut self.cpu, &mut self.board, cycles, watch);
+        let run = interpreter.run(&mut self.cpu, &mut self.board, (self.now, cycles), watch);
         self.now += run;
         let is_halted = cache.traps()[usize::from(self.cpu.hot_registers().0)].has(halts_at);
         match run > 0 && (run == cycles || is_halted) {

@@ -7,7 +7,7 @@
 use std::hint::cold_path;
 
 use crate::cpu::{Access, Bus, Mode, Opcode, Operation};
-use crate::machine::memory::{Bytes, INDICES, PageTable};
+use crate::machine::memory::{Bytes, INDICES, PageTable, PlainEnds};
 use crate::machine::run::{Trap, Traps};
 
 const STACK_PAGE: usize = 1;
@@ -39,8 +39,7 @@ impl Shape {
 /// are taken to have no guards.
 pub struct DirectBus<'a, const WATCHED: bool> {
     pages: &'a PageTable,
-    /// Below this, an address is its own index.
-    unpaged_end: u16,
+    plain_ends: PlainEnds,
     bytes: &'a Bytes,
     traps: &'a Traps,
     /// The index of the instruction's next byte.
@@ -57,7 +56,7 @@ pub struct DirectBus<'a, const WATCHED: bool> {
 impl<'a, const WATCHED: bool> DirectBus<'a, WATCHED> {
     #[inline(always)]
     pub fn new(
-        (pages, unpaged_end): (&'a PageTable, u16),
+        (pages, plain_ends): (&'a PageTable, PlainEnds),
         bytes: &'a Bytes,
         traps: &'a Traps,
         code: usize,
@@ -65,7 +64,7 @@ impl<'a, const WATCHED: bool> DirectBus<'a, WATCHED> {
     ) -> Self {
         Self {
             pages,
-            unpaged_end,
+            plain_ends,
             bytes,
             traps,
             code,
@@ -124,7 +123,7 @@ impl<const WATCHED: bool> Bus for DirectBus<'_, WATCHED> {
                 }
                 self.shape.may_carry = false;
                 // Most reads are of main RAM, and the host need not wait for the table to make them.
-                if address < self.unpaged_end {
+                if address < self.plain_ends.reads {
                     return self.bytes[address as usize];
                 }
                 cold_path();
@@ -146,7 +145,10 @@ impl<const WATCHED: bool> Bus for DirectBus<'_, WATCHED> {
                 self.is_direct &= !self.pages.guards_write(address);
             }
             address as usize
+        } else if address < self.plain_ends.writes {
+            address as usize
         } else {
+            cold_path();
             self.check_index(self.pages.direct_write(address))
         };
         self.writes = [Some((index, value)), self.writes[0]];

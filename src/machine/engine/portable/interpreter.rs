@@ -15,7 +15,7 @@ use crate::cpu::{Cpu, Kind, Mode, Opcode, Operation, for_each_opcode};
 use crate::machine::board::Board;
 use crate::machine::board::io_map::is_io;
 use crate::machine::engine::Limits;
-use crate::machine::memory::{Bytes, CodeWindow, INDICES};
+use crate::machine::memory::{Bytes, CodeWindow, INDICES, PlainEnds};
 use crate::machine::run::{StackRange, Stops, Trap, Traps};
 
 /// In cycles. Rust does not promise to make the calls jumps, so this is what bounds the stack.
@@ -32,9 +32,11 @@ struct Context<'a> {
     cpu: Cpu<Kind>,
     /// Its memory's bytes are on loan to the handlers.
     board: &'a mut Board,
-    unpaged_end: u16,
+    plain_ends: PlainEnds,
     window: CodeWindow,
     irq_is_asserted: bool,
+    /// The time at which no cycles are left.
+    chain_end: u64,
     /// The cycles that were left when the chain ended.
     unused: u64,
     watch: Watch<'a>,
@@ -91,15 +93,22 @@ impl Interpreter {
         })
     }
 
-    /// Runs direct instructions for at most `cycles`, in which no chip is due. Gives the cycles run.
+    /// Runs direct instructions from `now` for at most `cycles`, in which no chip is due. Gives the
+    /// cycles run.
     #[cfg(all(feature = "native", target_arch = "x86_64"))]
     #[inline(always)]
-    pub fn run(self, cpu: &mut Cpu<Kind>, board: &mut Board, cycles: u64, watch: Watch) -> u64 {
+    pub fn run(
+        self,
+        cpu: &mut Cpu<Kind>,
+        board: &mut Board,
+        (now, cycles): (u64, u64),
+        watch: Watch,
+    ) -> u64 {
         let mut context = Context::new(cpu, board, watch);
         if is_interrupted(cpu, context.board) || !context.find_code() {
             return 0;
         }
-        let run = context.run_chains(self.0[1], cycles);
+        let run = context.run_chains(self.0[1], now, cycles);
         context.put_back(cpu);
         run
     }
@@ -125,7 +134,11 @@ impl Interpreter {
             }
             let horizon = limits.cycle.min(context.board.schedule.deadline());
             let is_guarded = WATCHED || context.board.memory.beam_reads_low_pages();
-            now += context.run_chains(self.0[usize::from(is_guarded)], horizon.saturating_sub(now));
+            now += context.run_chains(
+                self.0[usize::from(is_guarded)],
+                now,
+                horizon.saturating_sub(now),
+            );
             if now + io::CYCLES > horizon {
                 break now < horizon;
             }
@@ -155,7 +168,8 @@ impl<'a> Context<'a> {
         Self {
             cpu: cpu.with_hot_registers(pc, result),
             board,
-            unpaged_end: 0,
+            plain_ends: PlainEnds::default(),
+            chain_end: 0,
             window: CodeWindow::default(),
             irq_is_asserted: false,
             unused: 0,
@@ -175,8 +189,9 @@ impl<'a> Context<'a> {
     fn find_code(&mut self) -> bool {
         let pc = self.cpu.hot_registers().0;
         self.board.memory.follow_code(pc);
-        let pages = self.board.memory.page_table();
-        (self.unpaged_end, self.irq_is_asserted) = (pages.unpaged_end(), self.board.lines.irq);
+        let memory = &self.board.memory;
+        (self.plain_ends, self.irq_is_asserted) = (memory.plain_ends(), self.board.lines.irq);
+        let pages = memory.page_table();
         pages.code_window(pc).map(|it| self.window = it).is_some()
     }
 
@@ -187,12 +202,13 @@ impl<'a> Context<'a> {
 
     /// Gives the cycles run.
     #[inline(always)]
-    fn run_chains(&mut self, handlers: &[Handler; 256], cycles: u64) -> u64 {
+    fn run_chains(&mut self, handlers: &[Handler; 256], now: u64, cycles: u64) -> u64 {
         let mut loan = self.board.memory.lend_bytes();
         let bytes: &mut Bytes = loan.first_chunk_mut().expect("the ROMs are loaded");
         let mut left = cycles;
         loop {
             let allowed = left.min(LONGEST_CHAIN);
+            self.chain_end = now + (cycles - left) + allowed;
             let (at, result) = (self.next_index(), self.cpu.hot_registers().1);
             handlers[usize::from(bytes[at])](self, bytes, at, allowed, result);
             left -= allowed - self.unused;
@@ -209,10 +225,7 @@ impl<'a> Context<'a> {
         let at = self.next_index();
         let (_, bytes) = self.board.memory.table_and_bytes();
         let instruction = [bytes[at], bytes[at + 1], bytes[at + 2]];
-        let address = usize::from(u16::from_le_bytes([instruction[1], instruction[2]]));
-        if !self.may_start::<WATCHED>(at)
-            || WATCHED && self.watch.traps[address].has(Trap::READ | Trap::WRITE)
-        {
+        if !self.may_touch_io::<WATCHED>(at, instruction) {
             return None;
         }
         let after = io::try_access(&mut self.cpu, self.board, instruction, now)?;
@@ -267,6 +280,14 @@ impl Context<'_> {
             && (!WATCHED || self.watch.steps_left > 0 && !self.is_armed(at, self.watch.halts_at))
     }
 
+    /// Whether the instruction may start, and its operand is an I/O address that has no trap.
+    #[inline(always)]
+    fn may_touch_io<const WATCHED: bool>(&self, at: usize, [_, low, high]: [u8; 3]) -> bool {
+        let address = u16::from_le_bytes([low, high]);
+        let is_armed = || self.watch.traps[usize::from(address)].has(Trap::READ | Trap::WRITE);
+        is_io(address) && self.may_start::<WATCHED>(at) && !(WATCHED && is_armed())
+    }
+
     #[inline(always)]
     fn is_armed(&self, at: usize, trap: Trap) -> bool {
         self.watch.traps[self.pc_at(at) as usize].has(trap)
@@ -312,7 +333,7 @@ fn handle<V: Fixed, const OPCODE: u8, const WATCHED: bool>(
         }
         let mut cpu: Cpu<V> = context.cpu.with_hot_registers(context.pc_at(at), result);
         let shape = const { Shape::of(V::KIND.decode(OPCODE)) };
-        let map = (context.board.memory.page_table(), context.unpaged_end);
+        let map = (context.board.memory.page_table(), context.plain_ends);
         let mut bus = DirectBus::<WATCHED>::new(map, bytes, context.watch.traps, at, shape);
         cpu.fetch_opcode(&mut bus);
         cpu.execute::<OPCODE>(&mut bus);
@@ -346,6 +367,33 @@ fn handle<V: Fixed, const OPCODE: u8, const WATCHED: bool>(
         return go_on::<V, OPCODE, WATCHED>(context, bytes, next, left - cycles, result);
     }
     cold_path();
+    if const { io::is_plain(OPCODE) } {
+        return handle_quiet_io::<V, OPCODE, WATCHED>(context, bytes, at, left, result);
+    }
+    leave(context, bytes, at, left, result);
+}
+
+/// A plain load or store that is not direct may still be a quiet access to a chip.
+#[inline(never)]
+fn handle_quiet_io<V: Fixed, const OPCODE: u8, const WATCHED: bool>(
+    context: &mut Context,
+    bytes: &mut Bytes,
+    at: usize,
+    left: u64,
+    result: u16,
+) {
+    let at = at % INDICES;
+    let instruction = [OPCODE, bytes[at + 1], bytes[at + 2]];
+    if left > io::MOST_CYCLES && context.may_touch_io::<WATCHED>(at, instruction) {
+        let mut cpu: Cpu<V> = context.cpu.with_hot_registers(0, result);
+        let now = context.chain_end - left;
+        if let Some(after) = io::try_quietly::<V, OPCODE>(&mut cpu, context.board, instruction, now)
+        {
+            context.cpu.copy_cold_registers(&cpu);
+            let (next, left) = (at + instruction.len(), context.chain_end - after);
+            return go_on::<V, OPCODE, WATCHED>(context, bytes, next, left, cpu.hot_registers().1);
+        }
+    }
     leave(context, bytes, at, left, result);
 }
 

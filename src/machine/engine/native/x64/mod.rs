@@ -126,6 +126,7 @@ pub fn compile(fragment: &Fragment, memory: &Memory, minds_beam: bool) -> Code {
         unspent: 0,
         pc: fragment.root,
         step: None,
+        near_beam: None,
     };
 
     let mut heads = fragment.heads.iter().copied().peekable();
@@ -178,6 +179,8 @@ struct Compiler<'a> {
     pc: u16,
     /// The way to leave this instruction to a step, once it has been needed.
     step: Option<Label>,
+    /// The way to make this store when the page table refuses it, once it has been needed.
+    near_beam: Option<Label>,
 }
 
 impl Compiler<'_> {

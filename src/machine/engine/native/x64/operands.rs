@@ -6,7 +6,7 @@
 use super::assembler::Arithmetic::{Adc, Add, Cmp};
 use super::assembler::Shift::Shl;
 use super::assembler::Size::{Byte, Dword, Qword};
-use super::assembler::{Address, Condition, Operand, Register, Section};
+use super::assembler::{Address, Condition, Label, Operand, Register, Section};
 use super::{AH, ARGUMENTS, BAKED, BYTES, CONTEXT, LEFT, PAGES, RAX, RCX, RDX, X, Y};
 use super::{Compiler, Instruction, load_after_call, save_before_call};
 use crate::cpu::Mode;
@@ -48,7 +48,7 @@ impl Compiler<'_> {
             Mode::Immediate => i32::from(instruction.operand).into(),
             _ if instruction.is_simple_io() => {
                 let reader = io::reader(self.memory.paging(), instruction.operand);
-                self.call(reader as usize, instruction.operand.into());
+                self.call(reader as usize, i32::from(instruction.operand));
                 RAX.into()
             }
             _ => self.locate(instruction).into(),
@@ -58,13 +58,48 @@ impl Compiler<'_> {
     pub(super) fn write_io(&mut self, address: u16, value: Operand) {
         self.asm.load_byte(ARGUMENTS[2], value);
         let site = u32::from(self.pc) << 16 | u32::from(address);
-        self.call(io::writer(self.memory.paging(), address) as usize, site);
+        let writer = io::writer(self.memory.paging(), address);
+        self.call(writer as usize, site.cast_signed());
     }
 
-    fn call(&mut self, function: usize, argument: u32) {
+    /// Makes a store to memory. If the beam is near, a function does, and compiled code goes on.
+    pub(super) fn store(&mut self, instruction: &Instruction) {
+        let place = self.locate(instruction);
+        let byte = self.stored_byte(instruction);
+        self.asm.mov(Byte, place, byte);
+        let Some(near_beam) = self.near_beam.take() else {
+            return;
+        };
+        let (done, step) = (self.asm.label(), self.step());
+        self.asm.bind(done);
+        self.aside(Section::Exits, |this| {
+            this.asm.bind(near_beam);
+            this.find_address(instruction);
+            this.asm.keep_word(RAX);
+            let later = this.unspent - instruction.cycles;
+            this.asm.op(Add, Dword, RAX, later << 16);
+            let byte = this.stored_byte(instruction);
+            this.asm.load_byte(ARGUMENTS[2], byte);
+            this.call(io::write_near_beam as *const () as usize, RAX);
+            this.asm.test(Dword, RAX, RAX);
+            this.asm.jump_if(Condition::NOT_ZERO, step);
+            this.asm.jump(done);
+        });
+    }
+
+    /// Where to go when the page table refuses an access.
+    fn refusal(&mut self, usage: Usage) -> Label {
+        if usage != Usage::Write || !self.minds_beam {
+            return self.step();
+        }
+        let label = self.near_beam.unwrap_or_else(|| self.asm.label());
+        *self.near_beam.insert(label)
+    }
+
+    fn call(&mut self, function: usize, argument: impl Into<Operand>) {
         save_before_call(&mut self.asm);
         self.asm.mov(Qword, ARGUMENTS[0], CONTEXT);
-        self.asm.mov(Dword, ARGUMENTS[1], argument.cast_signed());
+        self.asm.mov(Dword, ARGUMENTS[1], argument);
         self.asm.load_address(RAX, function);
         self.asm.call(RAX);
         load_after_call(&mut self.asm);
@@ -73,36 +108,26 @@ impl Compiler<'_> {
     /// Finds an instruction's byte, or leaves it to a step. The result uses no scratch but RAX.
     pub(super) fn locate(&mut self, instruction: &Instruction) -> Address {
         use Mode::*;
-        let register = match instruction.mode {
-            ZeroPageX | AbsoluteX | AbsoluteIndirectX | IndirectX => Some(X),
-            ZeroPageY | AbsoluteY | IndirectY => Some(Y),
-            _ => None,
-        };
-        let writes = matches!(instruction.usage, Usage::Write | Usage::Modify);
+        let (register, usage) = (index_register(instruction.mode), instruction.usage);
         let (base, is_live) = (instruction.operand, instruction.has_live_operand);
         let index = match instruction.mode {
             ZeroPage | ZeroPageX | ZeroPageY => {
                 return self.in_zero_page(instruction, register, RAX).of(BYTES);
             }
             IndirectX | IndirectY | ZeroPageIndirect => {
-                let (before, after) = (
-                    register.filter(|&it| it == X),
-                    register.filter(|&it| it == Y),
-                );
-                self.read_pointer(instruction, before);
+                self.find_address(instruction);
                 let high = self.memory.bytes()[usize::from((base as u8).wrapping_add(1))];
-                self.follow_pointer(after, u16::from(high) << 8, writes)
+                self.index_near(u16::from(high) << 8, usage)
             }
             _ if is_live => {
-                self.asm.load_byte(RDX, self.code_byte(1));
-                self.asm.load_byte(RAX, self.code_byte(2));
-                self.follow_pointer(register, base, writes)
+                self.find_address(instruction);
+                self.index_near(base, usage)
             }
-            _ => self.absolute(base, register, writes),
+            _ => self.absolute(base, register, usage),
         };
 
         let reach = if index.1.is_some() { 0xFF } else { 0 };
-        if writes && (index.1 == Some(RAX) || index.0 + reach >= FIRST_COMPILED) {
+        if usage.writes() && (index.1 == Some(RAX) || index.0 + reach >= FIRST_COMPILED) {
             self.asm.op(Cmp, Byte, index.of(BAKED), 0);
             self.step_if(Condition::NOT_ZERO);
         }
@@ -153,13 +178,28 @@ impl Compiler<'_> {
         self.asm.load_byte(RAX, high.of(BYTES));
     }
 
-    /// From a pointer in RDX and RAX, which is `likely` to be near. It leaves the low sum in RDX.
-    fn follow_pointer(&mut self, plus: Option<Register>, likely: u16, writes: bool) -> Index {
+    /// Puts a whole address in RAX, where it may run past `&FFFF`, and the sum of its low byte and
+    /// its index in RDX.
+    fn find_address(&mut self, instruction: &Instruction) {
+        let mut plus = index_register(instruction.mode);
+        match instruction.mode {
+            Mode::IndirectX => self.read_pointer(instruction, plus.take()),
+            Mode::IndirectY | Mode::ZeroPageIndirect => self.read_pointer(instruction, None),
+            _ => {
+                self.asm.load_byte(RDX, self.code_byte(1));
+                self.asm.load_byte(RAX, self.code_byte(2));
+            }
+        }
         if let Some(plus) = plus {
             self.asm.op(Add, Dword, RDX, plus);
         }
         self.asm.shift(Shl, Dword, RAX, 8);
         self.asm.op(Add, Dword, RAX, RDX);
+    }
+
+    /// Turns the address in RAX, which is `likely` to be near, into its index.
+    fn index_near(&mut self, likely: u16, usage: Usage) -> Index {
+        let writes = usage.writes();
         // In main RAM, an address is its own index. The host's later loads may wait for a store's
         // address, so it is better to test the table than to add from it.
         let unpaged = self.memory.span_at(0).addresses.end;
@@ -173,11 +213,11 @@ impl Compiler<'_> {
                 .op(Cmp, Dword, page_entry(PageTable::WRITES, None), 0);
             Condition::NOT_ZERO
         } else {
-            return self.look_up(writes);
+            return self.look_up(usage);
         };
         let found = self.asm.label();
         let elsewhere = self.aside(Section::Cold, |this| {
-            this.look_up(writes);
+            this.look_up(usage);
             this.asm.jump(found);
         });
         self.asm.jump_if(otherwise, elsewhere);
@@ -185,7 +225,8 @@ impl Compiler<'_> {
         Index(0, Some(RAX))
     }
 
-    fn absolute(&mut self, base: u16, plus: Option<Register>, writes: bool) -> Index {
+    fn absolute(&mut self, base: u16, plus: Option<Register>, usage: Usage) -> Index {
+        let writes = usage.writes();
         let (span, reach) = (self.memory.span_at(base), plus.map_or(0, |_| 0xFF));
         let is_known = span.is_fixed || span.addresses == self.fragment.span.addresses;
         // Compiled code does not run while the beam reads the pages below these.
@@ -198,19 +239,20 @@ impl Compiler<'_> {
                     for page in base >> 8..=(base + reach as u16) >> 8 {
                         let entry = page_entry(PageTable::WRITES, Some(page << 8));
                         self.asm.op(Cmp, Dword, entry, offset as i32);
-                        self.step_if(Condition::NOT_ZERO);
+                        let refusal = self.refusal(usage);
+                        self.asm.jump_if(Condition::NOT_ZERO, refusal);
                     }
                 }
                 Index(offset + usize::from(base), plus)
             }
             (_, Some(plus)) if !span.holds(base, reach) || writes && base as u8 != 0 => {
                 self.asm.lea(Dword, RAX, plus.plus(base.into()));
-                self.look_up(writes)
+                self.look_up(usage)
             }
             _ => {
                 self.asm
-                    .mov(Dword, RAX, page_entry(array(writes), Some(base)));
-                self.check_index();
+                    .mov(Dword, RAX, page_entry(array(usage), Some(base)));
+                self.check_index(usage);
                 if let Some(plus) = plus {
                     self.asm.op(Add, Dword, RAX, plus);
                 }
@@ -220,23 +262,32 @@ impl Compiler<'_> {
     }
 
     /// Turns the address in RAX, which may have run past `&FFFF`, into its index.
-    fn look_up(&mut self, writes: bool) -> Index {
+    fn look_up(&mut self, usage: Usage) -> Index {
         self.asm.keep_word(RAX);
         self.asm.load_byte(RCX, AH);
-        self.asm
-            .op(Add, Dword, RAX, page_entry(array(writes), None));
-        self.check_index();
+        self.asm.op(Add, Dword, RAX, page_entry(array(usage), None));
+        self.check_index(usage);
         Index(0, Some(RAX))
     }
 
-    fn check_index(&mut self) {
+    fn check_index(&mut self, usage: Usage) {
         self.asm.op(Cmp, Dword, RAX, INDICES as i32);
-        self.step_if(Condition::NO_CARRY);
+        let refusal = self.refusal(usage);
+        self.asm.jump_if(Condition::NO_CARRY, refusal);
     }
 }
 
-fn array(writes: bool) -> usize {
-    if writes {
+fn index_register(mode: Mode) -> Option<Register> {
+    use Mode::*;
+    match mode {
+        ZeroPageX | AbsoluteX | AbsoluteIndirectX | IndirectX => Some(X),
+        ZeroPageY | AbsoluteY | IndirectY => Some(Y),
+        _ => None,
+    }
+}
+
+fn array(usage: Usage) -> usize {
+    if usage.writes() {
         PageTable::WRITES
     } else {
         PageTable::READS

@@ -73,8 +73,17 @@ impl Compiler<'_> {
     }
 
     fn write(&mut self, instruction: &Instruction) {
-        let place = (!instruction.is_simple_io()).then(|| self.locate(instruction));
-        let value: Operand = match instruction.operation {
+        if instruction.is_simple_io() {
+            let value = self.stored_byte(instruction);
+            self.write_io(instruction.operand, value);
+        } else {
+            self.store(instruction);
+        }
+    }
+
+    /// What a store writes. It uses no scratch but RCX.
+    pub(super) fn stored_byte(&mut self, instruction: &Instruction) -> Operand {
+        match instruction.operation {
             Sta => A.into(),
             Stx => X.into(),
             Sty => Y.into(),
@@ -84,10 +93,6 @@ impl Compiler<'_> {
                 RCX.into()
             }
             _ => 0.into(),
-        };
-        match place {
-            Some(place) => self.asm.mov(Byte, place, value),
-            None => self.write_io(instruction.operand, value),
         }
     }
 
