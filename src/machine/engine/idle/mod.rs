@@ -4,11 +4,13 @@
 //! and the same memory, and read only registers that are holding still, then every later turn is the
 //! same too, until a chip is due. So a whole number of turns can be added to the time.
 
+mod account;
 mod rehearsal;
 
 use crate::machine::Machine;
 use crate::machine::memory::INDICES;
 use crate::machine::run::{Stops, Traps};
+use account::Account;
 use rehearsal::{Loop, Rehearsal, Turn};
 
 // These are in cycles, and choose when to look. They change the speed and nothing else.
@@ -37,6 +39,7 @@ pub struct Idling {
     next_search: u64,
     last_skip: u64,
     failures: u32,
+    account: Account,
 }
 
 /// It is not state, so a clone learns it again.
@@ -69,7 +72,9 @@ impl Idling {
     }
 
     /// Since the last run, anything may have changed, and a known loop may have been given a stop.
-    pub fn start_run(&mut self, stops: &Stops) {
+    /// `speed` is the engine's, as a multiple of the portable engine's.
+    pub fn start_run(&mut self, stops: &Stops, speed: u64) {
+        self.account.speed = speed;
         self.proven = None;
         if stops.watches_steps() {
             self.last_turn.clear();
@@ -114,9 +119,10 @@ impl Machine {
         }
 
         let idling = &mut self.idling;
+        idling.account.pay_for_look();
         let Some(idle) = proven else {
             let pause = SHORTEST_PAUSE + now.saturating_sub(idling.last_skip) / 4;
-            idling.next_look = now + pause.min(LONGEST_PAUSE);
+            idling.next_look = now + pause.min(LONGEST_PAUSE) + idling.account.rest();
             return;
         };
         let until = horizon.min(idle.expires);
@@ -125,9 +131,11 @@ impl Machine {
         if (idle.changed()).all(|address| pages.direct_write(address) < INDICES) {
             let spare = until.saturating_sub(now + 1);
             self.now += spare - spare % idle.cycles;
+            idling.account.earn(self.now - now);
         }
-        (idling.next_look, idling.last_skip) = (until, until);
-        idling.proven = Some(idle);
+        let rest = idling.account.rest();
+        (idling.next_look, idling.last_skip) = (until + rest, until);
+        idling.proven = (rest == 0).then_some(idle);
     }
 
     /// Rehearses, if the CPU is where it has waited before, or it is time to try anywhere.
@@ -144,6 +152,7 @@ impl Machine {
         }
         let turn = &mut idling.spare_turn;
         let found = Rehearsal::new(&mut self.board, now, traps, turn).prove(&self.cpu);
+        idling.account.pay_for_rehearsal(turn.places().count());
         if found.is_some() {
             idling.failures = 0;
             turn.places().for_each(|pc| idling.known.insert(pc));

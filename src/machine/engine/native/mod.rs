@@ -34,6 +34,9 @@ const SHORTEST_RUN: u64 = 2000;
 const LONGEST_DETOUR: u64 = 400;
 const LONGEST_DETOUR_IN_DECIMAL: u64 = 64;
 
+/// Roughly how many times as fast as the portable engine it runs a loop.
+const SPEED: u64 = 4;
+
 /// It is not state, so a clone starts with none.
 #[derive(Default)]
 pub struct Native {
@@ -112,7 +115,7 @@ impl Machine {
 
     /// Returns early, with nothing reached, if the cache is full or compiling no longer pays.
     fn run_compiled(&mut self, cache: &mut Cache, end: u64, stops: &Stops) -> Result<Reached> {
-        self.idling.start_run(stops);
+        self.idling.start_run(stops, SPEED);
         let (field, has_breakpoints) = (stops.field.unwrap_or(u64::MAX), stops.watches_steps());
         let mut next = Next::Run;
         loop {
@@ -122,7 +125,10 @@ impl Machine {
             next = match next {
                 Next::Step => self.step_noting_writes(cache),
                 _ if is_interrupted(&self.cpu, &self.board) => self.step_noting_writes(cache),
-                Next::Finish => self.interpret(cache, cycle.saturating_sub(start), Trap::EXECUTE),
+                Next::Finish => {
+                    let cycles = cycle.saturating_sub(start).min(LONGEST_DETOUR);
+                    self.interpret(cache, cycles, Trap::EXECUTE)
+                }
                 _ => {
                     let limits = Limits {
                         cycle: end.min(self.idling.next_look()),
@@ -191,6 +197,8 @@ impl Machine {
         Ok(match exit {
             Exit::Jumped => Next::RunFromJump,
             Exit::Resumed => Next::Run,
+            // A slow chip has held the CPU past the deadline.
+            Exit::Late if self.now >= self.board.schedule.deadline() => Next::Run,
             Exit::Late => {
                 // A look for an idle loop can be made a little early, between two blocks.
                 let is_for_look = self.idling.next_look() < self.board.schedule.deadline();

@@ -86,6 +86,11 @@ impl Bus for FastBus<'_> {
         self.board.data_bus = value;
         if is_io(address) {
             self.write_io(address, value);
+        } else if self.now < self.board.schedule.deadline()
+            && !self.board.memory.page_table().guards_write(address)
+        {
+            self.board.memory.write(address, value);
+            self.now += 1;
         } else {
             self.write_memory(address, value);
         }

@@ -28,7 +28,7 @@ impl Machine {
 
     #[inline(never)]
     fn run_portable_with<const WATCHED: bool>(&mut self, end: u64, stops: &mut Stops) -> Reached {
-        self.idling.start_run(stops);
+        self.idling.start_run(stops, 1);
         let interpreter = Interpreter::for_cpu(self.cpu.kind());
         let last_field = stops.field.unwrap_or(u64::MAX);
         loop {
