@@ -1,6 +1,6 @@
 //! For an interpreter that keeps the most used registers in the host's own.
 //!
-//! The hot registers are PC and the result that N and Z come from. The rest are cold.
+//! The hot registers are PC, A and the result that N and Z come from. The rest are cold.
 
 use core::marker::PhantomData;
 
@@ -8,30 +8,43 @@ use super::specialise::Known;
 use super::variant::Fixed;
 use super::{Bus, Cpu, Variant};
 
+/// Those but PC. A function takes each of them in a register of the host's.
+#[derive(Clone, Copy)]
+pub(crate) struct Hot {
+    pub result: u16,
+    pub a: u8,
+}
+
 impl<V: Variant> Cpu<V> {
     #[inline(always)]
-    pub(crate) fn hot_registers(&self) -> (u16, u16) {
-        (self.pc, self.flags.result)
+    pub(crate) fn pc(&self) -> u16 {
+        self.pc
     }
 
     #[inline(always)]
-    pub(crate) fn set_hot_registers(&mut self, pc: u16, result: u16) {
-        (self.pc, self.flags.result) = (pc, result);
+    pub(crate) fn hot_registers(&self) -> Hot {
+        let (result, a) = (self.flags.result, self.a);
+        Hot { result, a }
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_hot_registers(&mut self, pc: u16, hot: Hot) {
+        (self.pc, self.flags.result, self.a) = (pc, hot.result, hot.a);
     }
 
     /// A CPU with these hot registers and this one's cold ones, about to run an instruction.
     #[inline(always)]
-    pub(crate) fn with_hot_registers<W: Variant>(&self, pc: u16, result: u16) -> Cpu<W> {
+    pub(crate) fn with_hot_registers<W: Variant>(&self, pc: u16, hot: Hot) -> Cpu<W> {
         let mut copy = Cpu::of(W::default());
         copy.copy_cold_registers(self);
-        copy.set_hot_registers(pc, result);
+        copy.set_hot_registers(pc, hot);
         copy
     }
 
     /// Field by field, so that the optimiser can leave out each one that has not changed.
     #[inline(always)]
     pub(crate) fn copy_cold_registers(&mut self, other: &Cpu<impl Variant>) {
-        (self.a, self.x, self.y, self.s) = (other.a, other.x, other.y, other.s);
+        (self.x, self.y, self.s) = (other.x, other.y, other.s);
         self.flags.carry = other.flags.carry;
         self.flags.overflow = other.flags.overflow;
         self.flags.decimal = other.flags.decimal;

@@ -63,6 +63,8 @@ pub mod variant;
 
 pub use bus::{Access, Bus};
 pub use disassembler::Instruction;
+#[cfg(feature = "std")]
+pub(crate) use hot_registers::Hot;
 pub use kind::{Kind, UnknownKind};
 pub use opcodes::{Mode, Opcode, Operation};
 pub use pins::Pins;

@@ -141,7 +141,7 @@ impl Machine {
     /// Rehearses, if the CPU is where it has waited before, or it is time to try anywhere.
     fn search(&mut self, traps: &Traps) -> Option<Loop> {
         let (idling, now) = (&mut self.idling, self.now);
-        let pc = self.cpu.hot_registers().0;
+        let pc = self.cpu.pc();
         if !idling.known.contains(pc) && now < idling.next_search {
             return None;
         }

@@ -49,7 +49,7 @@ impl Turn {
     }
 
     pub fn places(&self) -> impl Iterator<Item = u16> {
-        self.steps.iter().map(|step| step.0.hot_registers().0)
+        self.steps.iter().map(|step| step.0.pc())
     }
 
     pub fn can_be_recognised(&self) -> bool {
@@ -59,8 +59,8 @@ impl Turn {
     /// The loop, if the machine is as it was before one of these steps.
     pub fn recognise(&self, cpu: &Cpu<Kind>, memory: &Memory) -> Option<Loop> {
         let (_, idle) = (self.proof.as_ref()).filter(|proof| proof.0 == memory.paging())?;
-        let pc = cpu.hot_registers().0;
-        let mut here = (self.steps.iter()).filter(|step| step.0.hot_registers().0 == pc);
+        let pc = cpu.pc();
+        let mut here = (self.steps.iter()).filter(|step| step.0.pc() == pc);
         // A byte that the turn has yet to change is as the turn leaves it.
         let has_changes = |so_far: &Changes| {
             holds(memory, so_far.all()) && holds(memory, &idle.changes.all()[so_far.count..])
@@ -124,7 +124,7 @@ impl<'a> Rehearsal<'a> {
         let (mut cpu, began) = (start.clone(), self.now);
         let (mut masks_irq, mut returns) = (true, 0);
         for _ in 0..LONGEST_TURN {
-            let pc = cpu.hot_registers().0;
+            let pc = cpu.pc();
             self.turn.steps.push((cpu.clone(), self.changes.clone()));
             masks_irq &= cpu.irqs_are_masked();
             // On a Master, some code sees other memory than is mapped now.
@@ -133,7 +133,7 @@ impl<'a> Rehearsal<'a> {
                 return None;
             }
             cpu.step(&mut self).ok().filter(|()| !self.is_refused)?;
-            if cpu.hot_registers().0 != start.hot_registers().0 {
+            if cpu.pc() != start.pc() {
                 continue;
             }
             let cycles = self.now - began;

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
 
-use crate::cpu::{Cpu, Kind, Registers, Status};
+use crate::cpu::{Cpu, Hot, Kind, Registers, Status};
 use crate::machine::board::Board;
 use crate::machine::board::io_map::{LONGEST_STRETCH, Select};
 use crate::machine::engine::Limits;
@@ -83,7 +83,7 @@ impl<'a> Context<'a> {
             overflow: status.contains(Status::OVERFLOW).into(),
             irq_disable: status.contains(Status::IRQ_DISABLE).into(),
             pinned_flags: 0,
-            result: cpu.hot_registers().1.into(),
+            result: cpu.hot_registers().result.into(),
             left: 0,
             bytes: bytes.as_mut_ptr(),
             pages,
@@ -116,7 +116,8 @@ impl<'a> Context<'a> {
             pc,
             status: Status::from_bits_retain(flags),
         });
-        cpu.set_hot_registers(pc, self.result as u16);
+        let (result, a) = (self.result as u16, self.a);
+        cpu.set_hot_registers(pc, Hot { result, a });
         if self.was_cut_short {
             return (now, Exit::Resumed);
         }

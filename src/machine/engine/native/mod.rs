@@ -164,7 +164,7 @@ impl Machine {
         is_target: bool,
         limits: Limits,
     ) -> Result<Next> {
-        let (pc, start) = (self.cpu.hot_registers().0, self.now);
+        let (pc, start) = (self.cpu.pc(), self.now);
         let (memory, budget) = (&mut self.board.memory, &mut self.native.budget);
         memory.follow_code(pc);
         let Some(index) = memory.read_index(pc) else {
@@ -208,7 +208,7 @@ impl Machine {
                 }
             }
             Exit::Step => {
-                let (memory, pc) = (&self.board.memory, self.cpu.hot_registers().0);
+                let (memory, pc) = (&self.board.memory, self.cpu.pc());
                 if let Some(index) = memory.read_index(pc) {
                     cache.note_opcode(index, memory.bytes()[index]);
                 }
@@ -225,7 +225,7 @@ impl Machine {
         let interpreter = Interpreter::for_cpu(self.cpu.kind());
         let run = interpreter.run(&mut self.cpu, &mut self.board, (self.now, cycles), watch);
         self.now += run;
-        let is_halted = cache.traps()[usize::from(self.cpu.hot_registers().0)].has(halts_at);
+        let is_halted = cache.traps()[usize::from(self.cpu.pc())].has(halts_at);
         match run > 0 && (run == cycles || is_halted) {
             true => Next::Run,
             false => Next::Step,
@@ -235,7 +235,7 @@ impl Machine {
     #[inline(never)]
     fn step_noting_writes(&mut self, cache: &mut Cache) -> Next {
         let is_interrupt = self.cpu.interrupt_is_next();
-        self.board.memory.follow_code(self.cpu.hot_registers().0);
+        self.board.memory.follow_code(self.cpu.pc());
         let bus = FastBus::new(&mut self.board, self.now);
         let mut bus = NotingBus { bus, cache };
         _ = self.cpu.step(&mut bus);

@@ -145,11 +145,11 @@ impl<const WATCHED: bool> Bus for DirectBus<'_, WATCHED> {
                 self.is_direct &= !self.pages.guards_write(address);
             }
             address as usize
-        } else if address < self.plain_ends.writes {
-            address as usize
-        } else {
+        } else if address >= self.plain_ends.writes {
             cold_path();
             self.check_index(self.pages.direct_write(address))
+        } else {
+            address as usize
         };
         self.writes = [Some((index, value)), self.writes[0]];
     }

@@ -11,7 +11,7 @@ use super::direct::{BlankBus, DirectBus, Shape};
 use super::followers::follower;
 use super::io;
 use crate::cpu::variant::{Cmos65C12, Fixed, Nmos};
-use crate::cpu::{Cpu, Kind, Mode, Opcode, Operation, for_each_opcode};
+use crate::cpu::{Cpu, Hot, Kind, Mode, Opcode, Operation, for_each_opcode};
 use crate::machine::board::Board;
 use crate::machine::board::io_map::is_io;
 use crate::machine::engine::Limits;
@@ -73,8 +73,8 @@ impl<'a> Watch<'a> {
     }
 }
 
-/// Takes the index of its opcode, the cycles that are left, and the result that sets N and Z.
-type Handler = fn(&mut Context, &mut Bytes, usize, u64, u16);
+/// Takes the index of its opcode, the cycles that are left, and the hot registers.
+type Handler = fn(&mut Context, &mut Bytes, usize, u64, Hot);
 
 /// One kind of CPU's handlers, without the tests for stops and with them.
 #[derive(Clone, Copy)]
@@ -164,9 +164,8 @@ impl Interpreter {
 impl<'a> Context<'a> {
     #[inline(always)]
     fn new(cpu: &Cpu<Kind>, board: &'a mut Board, watch: Watch<'a>) -> Self {
-        let (pc, result) = cpu.hot_registers();
         Self {
-            cpu: cpu.with_hot_registers(pc, result),
+            cpu: cpu.with_hot_registers(cpu.pc(), cpu.hot_registers()),
             board,
             plain_ends: PlainEnds::default(),
             chain_end: 0,
@@ -179,15 +178,14 @@ impl<'a> Context<'a> {
 
     #[inline(always)]
     fn put_back(&self, cpu: &mut Cpu<Kind>) {
-        let (pc, result) = self.cpu.hot_registers();
-        cpu.set_hot_registers(pc, result);
+        cpu.set_hot_registers(self.cpu.pc(), self.cpu.hot_registers());
         cpu.copy_cold_registers(&self.cpu);
     }
 
     /// Takes in the board's state, and says whether memory answers at the program counter.
     #[inline(always)]
     fn find_code(&mut self) -> bool {
-        let pc = self.cpu.hot_registers().0;
+        let pc = self.cpu.pc();
         self.board.memory.follow_code(pc);
         let memory = &self.board.memory;
         (self.plain_ends, self.irq_is_asserted) = (memory.plain_ends(), self.board.lines.irq);
@@ -197,7 +195,7 @@ impl<'a> Context<'a> {
 
     #[inline(always)]
     fn next_index(&self) -> usize {
-        (self.window.offset + usize::from(self.cpu.hot_registers().0)) % INDICES
+        (self.window.offset + usize::from(self.cpu.pc())) % INDICES
     }
 
     /// Gives the cycles run.
@@ -209,8 +207,8 @@ impl<'a> Context<'a> {
         loop {
             let allowed = left.min(LONGEST_CHAIN);
             self.chain_end = now + (cycles - left) + allowed;
-            let (at, result) = (self.next_index(), self.cpu.hot_registers().1);
-            handlers[usize::from(bytes[at])](self, bytes, at, allowed, result);
+            let (at, hot) = (self.next_index(), self.cpu.hot_registers());
+            handlers[usize::from(bytes[at])](self, bytes, at, allowed, hot);
             left -= allowed - self.unused;
             if self.unused >= LONGEST_INSTRUCTION || allowed < LONGEST_CHAIN {
                 break;
@@ -262,8 +260,8 @@ const fn may_be_direct(opcode: Opcode) -> bool {
 
 /// Ends the chain, with the instruction at `at` still to run.
 #[inline(never)]
-fn leave(context: &mut Context, _: &mut Bytes, at: usize, left: u64, result: u16) {
-    context.cpu.set_hot_registers(context.pc_at(at), result);
+fn leave(context: &mut Context, _: &mut Bytes, at: usize, left: u64, hot: Hot) {
+    context.cpu.set_hot_registers(context.pc_at(at), hot);
     context.unused = left;
 }
 
@@ -313,7 +311,7 @@ fn handle<V: Fixed, const OPCODE: u8, const WATCHED: bool>(
     bytes: &mut Bytes,
     at: usize,
     left: u64,
-    result: u16,
+    hot: Hot,
 ) {
     use Operation::*;
     macro_rules! is {
@@ -331,7 +329,7 @@ fn handle<V: Fixed, const OPCODE: u8, const WATCHED: bool>(
         {
             break 'direct;
         }
-        let mut cpu: Cpu<V> = context.cpu.with_hot_registers(context.pc_at(at), result);
+        let mut cpu: Cpu<V> = context.cpu.with_hot_registers(context.pc_at(at), hot);
         let shape = const { Shape::of(V::KIND.decode(OPCODE)) };
         let map = (context.board.memory.page_table(), context.plain_ends);
         let mut bus = DirectBus::<WATCHED>::new(map, bytes, context.watch.traps, at, shape);
@@ -345,7 +343,7 @@ fn handle<V: Fixed, const OPCODE: u8, const WATCHED: bool>(
             break 'direct;
         }
 
-        let (next_pc, result) = cpu.hot_registers();
+        let (next_pc, hot) = (cpu.pc(), cpu.hot_registers());
         let mut next = at + const { V::KIND.decode(OPCODE).mode.length() as usize };
         if is!(Rts) && is_io(next_pc.wrapping_sub(1)) {
             break 'direct;
@@ -364,13 +362,13 @@ fn handle<V: Fixed, const OPCODE: u8, const WATCHED: bool>(
             bytes[index] = value;
         }
         context.cpu.copy_cold_registers(&cpu);
-        return go_on::<V, OPCODE, WATCHED>(context, bytes, next, left - cycles, result);
+        return go_on::<V, OPCODE, WATCHED>(context, bytes, next, left - cycles, hot);
     }
     cold_path();
     if const { io::is_plain(OPCODE) } {
-        return handle_quiet_io::<V, OPCODE, WATCHED>(context, bytes, at, left, result);
+        return handle_quiet_io::<V, OPCODE, WATCHED>(context, bytes, at, left, hot);
     }
-    leave(context, bytes, at, left, result);
+    leave(context, bytes, at, left, hot);
 }
 
 /// A plain load or store that is not direct may still be a quiet access to a chip.
@@ -380,21 +378,21 @@ fn handle_quiet_io<V: Fixed, const OPCODE: u8, const WATCHED: bool>(
     bytes: &mut Bytes,
     at: usize,
     left: u64,
-    result: u16,
+    hot: Hot,
 ) {
     let at = at % INDICES;
     let instruction = [OPCODE, bytes[at + 1], bytes[at + 2]];
     if left > io::MOST_CYCLES && context.may_touch_io::<WATCHED>(at, instruction) {
-        let mut cpu: Cpu<V> = context.cpu.with_hot_registers(0, result);
+        let mut cpu: Cpu<V> = context.cpu.with_hot_registers(0, hot);
         let now = context.chain_end - left;
         if let Some(after) = io::try_quietly::<V, OPCODE>(&mut cpu, context.board, instruction, now)
         {
             context.cpu.copy_cold_registers(&cpu);
             let (next, left) = (at + instruction.len(), context.chain_end - after);
-            return go_on::<V, OPCODE, WATCHED>(context, bytes, next, left, cpu.hot_registers().1);
+            return go_on::<V, OPCODE, WATCHED>(context, bytes, next, left, cpu.hot_registers());
         }
     }
-    leave(context, bytes, at, left, result);
+    leave(context, bytes, at, left, hot);
 }
 
 /// A branch has a way on for each outcome, which the host then predicts apart.
@@ -403,11 +401,11 @@ fn handle_branch<V: Fixed, const OPCODE: u8, const WATCHED: bool>(
     bytes: &mut Bytes,
     at: usize,
     left: u64,
-    result: u16,
+    hot: Hot,
 ) {
     let at = at % INDICES;
     if context.may_start::<WATCHED>(at) && left >= CROSSING_BRANCH_CYCLES {
-        let mut cpu: Cpu<V> = context.cpu.with_hot_registers(0, result);
+        let mut cpu: Cpu<V> = context.cpu.with_hot_registers(0, hot);
         let mut bus = BlankBus(0);
         cpu.fetch_opcode(&mut bus);
         cpu.execute::<OPCODE>(&mut bus);
@@ -416,7 +414,7 @@ fn handle_branch<V: Fixed, const OPCODE: u8, const WATCHED: bool>(
         if !WATCHED || !context.is_armed(at, Trap::of_branch(is_taken)) {
             if !is_taken {
                 let left = left - UNTAKEN_BRANCH_CYCLES;
-                return go_on::<V, OPCODE, WATCHED>(context, bytes, next, left, result);
+                return go_on::<V, OPCODE, WATCHED>(context, bytes, next, left, hot);
             }
             // An index has the same place in its page as its address, so it will do for one here.
             let distance = i16::from(bytes[at + 1].cast_signed());
@@ -424,14 +422,14 @@ fn handle_branch<V: Fixed, const OPCODE: u8, const WATCHED: bool>(
             if target ^ next > usize::from(u8::MAX) {
                 cold_path();
                 let left = left - CROSSING_BRANCH_CYCLES;
-                return cross_page::<V, WATCHED>(context, bytes, at, left, result, distance);
+                return cross_page::<V, WATCHED>(context, bytes, at, left, hot, distance);
             }
             let left = left - TAKEN_BRANCH_CYCLES;
-            return go_on::<V, OPCODE, WATCHED>(context, bytes, target % INDICES, left, result);
+            return go_on::<V, OPCODE, WATCHED>(context, bytes, target % INDICES, left, hot);
         }
     }
     cold_path();
-    leave(context, bytes, at, left, result);
+    leave(context, bytes, at, left, hot);
 }
 
 /// Ends a branch to another page, which may be in another window. `left` has been charged for it.
@@ -441,14 +439,14 @@ fn cross_page<V: Fixed, const WATCHED: bool>(
     bytes: &mut Bytes,
     at: usize,
     left: u64,
-    result: u16,
+    hot: Hot,
     distance: i16,
 ) {
     const JMP: u8 = 0x4C;
     let target = (context.pc_at(at + BRANCH_LENGTH)).wrapping_add_signed(distance);
     match context.jump(target) {
-        Some(next) => go_on::<V, JMP, WATCHED>(context, bytes, next, left, result),
-        None => leave(context, bytes, at, left + CROSSING_BRANCH_CYCLES, result),
+        Some(next) => go_on::<V, JMP, WATCHED>(context, bytes, next, left, hot),
+        None => leave(context, bytes, at, left + CROSSING_BRANCH_CYCLES, hot),
     }
 }
 
@@ -459,7 +457,7 @@ fn go_on<V: Fixed, const OPCODE: u8, const WATCHED: bool>(
     bytes: &mut Bytes,
     next: usize,
     left: u64,
-    result: u16,
+    hot: Hot,
 ) {
     if WATCHED {
         context.watch.steps_left -= 1;
@@ -470,11 +468,11 @@ fn go_on<V: Fixed, const OPCODE: u8, const WATCHED: bool>(
             if const { follower(OPCODE, $rank).is_some() } {
                 let likely = const { follower(OPCODE, $rank) };
                 if let Some(likely) = likely && opcode == likely {
-                    return handlers[likely as usize](context, bytes, next, left, result);
+                    return handlers[likely as usize](context, bytes, next, left, hot);
                 }
             }
         )*};
     }
     try_followers!(0 1 2);
-    handlers[opcode as usize](context, bytes, next, left, result);
+    handlers[opcode as usize](context, bytes, next, left, hot);
 }

@@ -26,7 +26,7 @@ pub fn try_access(
     instruction: [u8; 3],
     now: u64,
 ) -> Option<u64> {
-    board.memory.follow_code(cpu.hot_registers().0);
+    board.memory.follow_code(cpu.pc());
     let mut bus = IoBus::<false>::new(board, instruction, now);
     macro_rules! step {
         ($($opcode:literal)*) => {

@@ -70,7 +70,7 @@ impl Machine {
 
     #[inline(never)]
     fn step_unwatched(&mut self) {
-        self.board.memory.follow_code(self.cpu.hot_registers().0);
+        self.board.memory.follow_code(self.cpu.pc());
         let mut bus = FastBus::new(&mut self.board, self.now);
         _ = self.cpu.step(&mut bus);
         self.now = bus.now();
