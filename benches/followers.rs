@@ -7,14 +7,20 @@ use std::collections::BTreeMap;
 use bbc_micro::cpu::{Access, Kind};
 use bbc_micro::{BusCycle, Key, Media, Model, Observer, Seconds};
 
-const BOOTED: [(Model, &str); 7] = [
-    (Model::B, "bad-apple.dsd"),
+const BOOTED: [(Model, &str); 13] = [
     (Model::B, "devils-island.ssd"),
     (Model::B, "elementum.ssd"),
     (Model::B, "Speech.dsd"),
-    (Model::B, "beeb_6502_timing_tests.ssd"),
-    (Model::B, "TestTimings.ssd"),
+    (Model::Master, "bad-apple.dsd"),
+    (Model::Master, "beeb-nyan.ssd"),
+    (Model::Master, "evil-influences.ssd"),
     (Model::Master, "master-welcome.adl"),
+    (Model::Master, "mode-infinity.ssd"),
+    (Model::Master, "nova-invite.ssd"),
+    (Model::Master, "patarty.ssd"),
+    (Model::Master, "prince-of-persia.ssd"),
+    (Model::Master, "stunt-car-racer.ssd"),
+    (Model::Master, "wave-runner.ssd"),
 ];
 const TYPED: [&str; 4] = [
     "REP.A$=STRING$(9,CHR$(64+RND(26))):B$=MID$(A$,2,5)+A$:C%=INSTR(B$,A$):U.0\n",
@@ -23,8 +29,8 @@ const TYPED: [&str; 4] = [
     "DIM A%(99):REP.F.I%=0TO99:A%(I%)=I%*I%DIV7:A$=STR$I%:P.A$;:N.:U.0\n",
 ];
 /// An opcode is listed if it is this much of all, and a follower if it is this much of those after it.
-const LEAST_SHARE: f64 = 0.003;
-const LEAST_SHARE_TO_FOLLOW: f64 = 0.08;
+const LEAST_SHARE: f64 = 0.001;
+const LEAST_SHARE_TO_FOLLOW: f64 = 0.15;
 const MOST_FOLLOWERS: usize = 3;
 
 /// How often each pair of opcodes has been run at each address.
@@ -65,7 +71,7 @@ fn main() {
     for mut beeb in booted.into_iter().chain(typed) {
         beeb.run_for(Seconds(10.0)).unwrap();
         let mut pairs = Pairs::default();
-        for _ in 0..6 {
+        for _ in 0..12 {
             // This gets past title pages.
             beeb.key_down(Key::Space);
             beeb.run_for(Seconds(0.2)).unwrap();

@@ -8,7 +8,7 @@ use super::specialise::Known;
 use super::variant::Fixed;
 use super::{Bus, Cpu, Variant};
 
-/// Those but PC. A function takes each of them in a register of the host's.
+/// Those but PC.
 #[derive(Clone, Copy)]
 pub(crate) struct Hot {
     pub result: u16,

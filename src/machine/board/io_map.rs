@@ -9,6 +9,8 @@ const SHEILA: u16 = 0xFE00;
 /// No model decodes more finely than this many addresses.
 const GROUP: usize = 4;
 
+/// RTS reads the byte before its target, which for this one is I/O.
+pub(crate) const FIRST_AFTER_IO: u16 = IO.end;
 /// The most cycles that a slow device adds to an access.
 pub(crate) const LONGEST_STRETCH: u64 = 2;
 

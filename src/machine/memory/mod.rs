@@ -158,6 +158,7 @@ impl Memory {
     }
 
     /// Whether [`read`](Self::read) gives a byte.
+    #[inline(always)]
     pub fn answers(&self, address: u16) -> bool {
         self.pages.read(address) < INDICES
     }

@@ -95,16 +95,16 @@ impl PageTable {
         self.writes[usize::from(address >> 8)] & GUARDED != 0
     }
 
-    /// The window around `pc`, or `None` if no memory answers there.
+    /// The window around `pc`, where memory must answer.
     #[inline(always)]
-    pub fn code_window(&self, pc: u16) -> Option<CodeWindow> {
+    pub fn code_window(&self, pc: u16) -> CodeWindow {
         let page = usize::from(pc >> 8);
         let offset = self.reads[page] as usize % INDICES;
-        (self.reads[page] & ABSENT == 0).then(|| CodeWindow {
+        CodeWindow {
             offset,
             start: offset + usize::from(self.code_starts[page]) * 256,
             end: offset + self.code_ends[page] as usize,
-        })
+        }
     }
 
     /// `offset` is what to add to an address, or `None` if no memory is there.

@@ -128,8 +128,9 @@ impl<'a> Rehearsal<'a> {
             self.turn.steps.push((cpu.clone(), self.changes.clone()));
             masks_irq &= cpu.irqs_are_masked();
             // On a Master, some code sees other memory than is mapped now.
-            let window = self.board.memory.table_and_bytes().0.code_window(pc)?;
-            if window.offset + usize::from(pc) >= window.end || cpu.is_waiting() {
+            let window = self.board.memory.page_table().code_window(pc);
+            let is_mapped = window.offset + usize::from(pc) < window.end;
+            if !is_mapped || !self.board.memory.answers(pc) || cpu.is_waiting() {
                 return None;
             }
             cpu.step(&mut self).ok().filter(|()| !self.is_refused)?;

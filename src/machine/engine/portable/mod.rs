@@ -7,6 +7,7 @@
 mod bus;
 mod direct;
 mod followers;
+mod handlers;
 pub mod interpreter;
 mod io;
 

@@ -10,11 +10,9 @@ use super::assembler::{Address, Condition, Label, Register, Section};
 use super::operands::page_entry;
 use super::{AH, Compiler, ENTRIES, Exit, Instruction, LEFT, RAX, RCX, RDX, S};
 use crate::cpu::{Mode, Operation};
+use crate::machine::board::io_map::FIRST_AFTER_IO;
 use crate::machine::engine::native::instruction::UNTAKEN_BRANCH_CYCLES;
 use crate::machine::memory::{INDICES, PageTable};
-
-/// RTS reads the byte before its target, which for this one is I/O.
-const FIRST_AFTER_IO: i32 = 0xFF00;
 
 fn entry(index: usize, plus: Option<Register>) -> Address {
     const SIZE: usize = size_of::<usize>();
@@ -95,7 +93,7 @@ impl Compiler<'_> {
         });
         let elsewhere = self.aside(Section::Cold, |this| {
             this.asm.keep_word(RAX);
-            this.asm.op(Cmp, Dword, RAX, FIRST_AFTER_IO);
+            this.asm.op(Cmp, Dword, RAX, i32::from(FIRST_AFTER_IO));
             this.asm.jump_if(Condition::ZERO, undo);
             this.go_anywhere(None, undo, this.jumped);
         });
