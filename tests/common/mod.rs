@@ -81,6 +81,7 @@ pub fn assert_same(a: &mut Machine, b: &mut Machine) {
             "{region} differs at cycle {at}"
         );
     }
+    assert_eq!(a.second_processor(), b.second_processor());
     assert_eq!(a.clock(), b.clock());
     assert_eq!(a.system_via(), b.system_via());
     assert_eq!(a.user_via(), b.user_via());

@@ -10,7 +10,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use crate::common::NOTHING;
-use crate::engines::{ENGINES, run_and_compare};
+use crate::engines::{ENGINES, rounds, run_and_compare};
 use crate::random::{noise, program};
 
 pub fn tests() -> Vec<Trial> {
@@ -34,7 +34,7 @@ pub fn tests() -> Vec<Trial> {
 
 fn check<S: Strategy>(cases: u32, strategy: S, test: impl Fn(S::Value)) {
     let config = Config {
-        cases,
+        cases: cases * rounds(),
         rng_seed: RngSeed::Fixed(1985),
         failure_persistence: None,
         max_shrink_iters: 200,

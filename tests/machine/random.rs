@@ -115,6 +115,7 @@ fn snippet(model: Model, restless: u32) -> impl Strategy<Value = Code> {
     let byte = || prop_oneof![0..4_u8, any::<u8>()];
     let steady = prop_oneof![
         6 => (io_address(), byte()).prop_map(|(address, value)| poke(address, value)),
+        2 => (select(&[0, 3, 15]), any::<u8>()).prop_map(|(port, it)| poke(SYSTEM_VIA + port, it)),
         4 => io_address().prop_map(digest),
         2 => any_access(model, via_register()),
         4 => any_access(model, screen_address()),
@@ -127,6 +128,7 @@ fn snippet(model: Model, restless: u32) -> impl Strategy<Value = Code> {
         (0..18_u8, byte()).prop_map(|(register, value)| set_crtc(register, value)),
         (12..16_u8, byte()).prop_map(|(register, value)| set_crtc(register, value)),
         (ULA..ULA + 2, any::<u8>()).prop_map(|(address, value)| poke(address, value)),
+        vec(any::<u8>(), 1..8).prop_map(|it| it.iter().flat_map(|&it| poke(ULA + 1, it)).collect()),
     ];
     // ACCCON's high bits stop a program doing much else, so they are rare.
     let acccon = prop_oneof![15 => 0..16_u8, 1 => any::<u8>()];

@@ -115,7 +115,7 @@ impl Board {
     }
 
     /// The Master has two Tube connectors, and ACCCON chooses between them.
-    fn tube_is_selected(&self) -> bool {
+    pub(super) fn tube_is_selected(&self) -> bool {
         let paging = self.memory.paging();
         self.tube.as_ref().is_some_and(|second| {
             let is_internal =

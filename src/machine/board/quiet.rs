@@ -8,6 +8,7 @@ use super::Board;
 use super::io_map::Select;
 use super::wiring::{cycle_of_via_tick, via_ticks};
 use crate::chips::via::Interrupts;
+use crate::machine::tube::is_status;
 
 const PORT_B: u8 = 0;
 const DIRECTION_A: u8 = 3;
@@ -68,17 +69,27 @@ impl Board {
     }
 
     /// If a read would change nothing, and what it gives is holding still: that byte, and the cycle
-    /// before which both stay so.
+    /// before which both stay so. The Tube's status does only [until](Self::wait_for_tube) the second
+    /// processor changes it.
     pub fn steady_read(&mut self, select: Select, address: u16) -> Option<(u8, u64)> {
         let (register, deadline) = (address as u8, self.schedule.deadline());
         let via = match select {
             Select::SystemVia => &mut self.system_via,
             Select::UserVia => &mut self.user_via,
+            Select::Tube if is_status(address) && self.tube_is_selected() => {
+                return Some((self.tube.as_mut()?.host_read(self.now, register), deadline));
+            }
             _ => return Some((self.read_status(select, address)?, deadline)),
         };
         via.advance_to(via_ticks(self.now));
         let changes = cycle_of_via_tick(via.steady_until(register)?);
         Some((via.peek(register), deadline.min(changes)))
+    }
+
+    /// For a CPU that will do nothing until `cycle` unless the Tube's status changes. Gives a cycle,
+    /// no later, before which it does not.
+    pub fn wait_for_tube(&mut self, cycle: u64) -> u64 {
+        (self.tube.as_mut()).map_or(cycle, |second| second.run_while_unheard(cycle))
     }
 
     /// Reads a register that changes only at its chip's events, and that reading leaves alone. The

@@ -6,13 +6,17 @@
 mod idle;
 #[cfg(all(feature = "native", target_arch = "x86_64"))]
 mod native;
+#[cfg(not(all(feature = "native", target_arch = "x86_64")))]
+mod no_compiler;
 mod portable;
 mod reference;
 mod watched;
 
 pub(super) use idle::Idling;
 #[cfg(all(feature = "native", target_arch = "x86_64"))]
-pub(super) use native::Native;
+pub(super) use native::{Native, TubeCompiler};
+#[cfg(not(all(feature = "native", target_arch = "x86_64")))]
+pub(super) use no_compiler::{Native, TubeCompiler};
 
 use super::Machine;
 use super::board::Board;
@@ -36,19 +40,6 @@ pub enum BusKind {
     /// Compiles the 6502's code as soon as it is met, whether or not that pays, as a test would want.
     /// It needs the feature `native` and an x86-64 host, and is otherwise the portable engine.
     Native,
-}
-
-/// Stands in for the compiler's cache, where there is no compiler.
-#[cfg(not(all(feature = "native", target_arch = "x86_64")))]
-#[derive(Clone, Default)]
-pub(super) struct Native {}
-
-#[cfg(not(all(feature = "native", target_arch = "x86_64")))]
-impl Machine {
-    fn run_native(&mut self, end: u64, stops: &mut Stops) -> Reached {
-        let Native {} = self.native;
-        self.run_portable(end, stops)
-    }
 }
 
 /// When an inner loop must be over, wherever the deadline moves.

@@ -1,4 +1,4 @@
-//! What a compiler needs to know of the map, to turn addresses into indices before they are used.
+//! The map, as a compiler sees it.
 
 use std::ops::Range;
 
@@ -38,8 +38,7 @@ impl Memory {
         }
     }
 
-    /// Whether the place of an instruction can ever change what it sees.
-    pub fn may_map_by_code(&self) -> bool {
+    pub fn has_shadow_ram(&self) -> bool {
         self.layout.upper_ram.is_some()
     }
 

@@ -48,12 +48,20 @@ fn fill(entries: &mut [u32], entry: u32) {
     rest.fill(entry);
 }
 
-/// Where its arrays are, for compiled code.
+/// For compiled code.
 #[cfg(all(feature = "native", target_arch = "x86_64"))]
 impl PageTable {
     pub const READS: usize = std::mem::offset_of!(Self, reads);
     pub const WRITES: usize = std::mem::offset_of!(Self, writes);
     pub const CODE_ENDS: usize = std::mem::offset_of!(Self, code_ends);
+
+    /// For 64 KiB of RAM that is never paged, with nothing in one page.
+    pub fn flat_but_for(page: usize) -> Self {
+        let mut table = Self::new();
+        table.map(0..PAGES, Some(0), true);
+        table.map(page..page + 1, None, false);
+        table
+    }
 }
 
 impl PageTable {

@@ -79,6 +79,9 @@ impl Machine {
         mut observer: Option<&mut (dyn Observer + '_)>,
     ) -> Result<Reached, Jam> {
         self.board.memory.load_roms();
+        if let Some(second) = &mut self.board.tube {
+            second.set_bus(self.bus);
+        }
         stops.start_run();
         let mut reached = stops.limits_reached(self);
         while reached.is_empty() && self.jam().is_none() {

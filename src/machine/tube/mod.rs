@@ -1,8 +1,9 @@
 //! A second processor: a 65C02 with 64 KiB of RAM of its own, on the far side of the Tube ULA.
 //!
 //! It cannot interrupt the host, as Acorn left that link open, so it sets no deadline. It is run up
-//! to the present when the host touches the ULA, and whenever the machine stops. It follows the
-//! circuit description in Acorn's 6502 Second Processor Service Manual.
+//! to the present when the host touches the ULA, and whenever the machine stops, and is run ahead
+//! while the host is waiting for it. It follows the circuit description in Acorn's 6502 Second
+//! Processor Service Manual.
 
 mod stepping;
 mod stopping;
@@ -11,20 +12,26 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+use super::engine::TubeCompiler;
 use super::input::journal::Input;
-use super::{Machine, Region, RomError};
+use super::{BusKind, Machine, Region, RomError};
 use crate::chips::tube_ula::{Side, TubeUla, Version};
 use crate::cpu::{Cpu, Kind, Pins, Registers, TickedCpu};
 
 const CPU: Kind = Kind::Rockwell;
 const RAM_SIZE: usize = 0x1_0000;
-const ULA: RangeInclusive<u16> = 0xFEF8..=0xFEFF;
+pub(super) const ULA: RangeInclusive<u16> = 0xFEF8..=0xFEFF;
 const ROM_START: u16 = 0xF000;
 /// Time is counted here in ticks of 12 MHz, which each of the clocks divides.
 const TICKS_PER_HOST_CYCLE: u64 = 6;
 /// In host cycles, more than any one instruction takes. A debugger can stop the second processor
 /// this far ahead of the host.
 const LONGEST_LEAD: u64 = 32;
+
+/// Whether an address of the ULA's is a status register, which a read leaves alone.
+pub(super) fn is_status(address: u16) -> bool {
+    address & 1 == 0
+}
 
 /// Which second processor is on the Tube. It shows, and is parsed, as `6502` or `65c102`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -121,6 +128,7 @@ pub struct SecondProcessor {
     /// When the cycle on the pins begins.
     ticks: u64,
     cycles: u64,
+    compiler: TubeCompiler,
 }
 
 impl SecondProcessor {
@@ -144,6 +152,7 @@ impl SecondProcessor {
             is_booting: true,
             ticks: 0,
             cycles: 0,
+            compiler: TubeCompiler::default(),
         };
         second.cpu.tick(&mut second.pins);
         (second.has_whole_rom().then_some(second)).ok_or(RomError::NotForTube(rom.len()))
@@ -191,6 +200,10 @@ impl SecondProcessor {
         }
     }
 
+    pub(super) fn set_bus(&mut self, bus: BusKind) {
+        self.compiler.set_bus(bus);
+    }
+
     pub(super) fn ram(&self) -> &[u8] {
         &self.ram
     }
@@ -221,6 +234,7 @@ impl SecondProcessor {
             self.ula.write(Side::Parasite, address as u8, value);
             self.wire_ula();
         } else {
+            self.compiler.note_write(address, value);
             self.ram[usize::from(address)] = value;
         }
     }
@@ -240,7 +254,7 @@ impl SecondProcessor {
     fn advance_to_tick(&mut self, tick: u64) {
         while self.has_cycle_before(tick) {
             self.run_cycle();
-            self.step_towards(tick);
+            self.step_towards::<false>(tick);
         }
     }
 
@@ -379,5 +393,6 @@ impl Machine {
 #[cfg(feature = "snapshot")]
 stored!(struct SecondProcessor {
     tube: "tube", cpu: "cpu", pins: "pins", ula: "ula", ram: "ram" as bytes, rom: "rom" as bytes,
-    is_booting: "booting", ticks: "ticks", cycles: "cycles",
+    is_booting: "booting", ticks: "ticks", cycles: "cycles";
+    compiler = TubeCompiler::default(),
 });

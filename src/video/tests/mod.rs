@@ -189,9 +189,12 @@ proptest! {
                 windowed.advance_to(end.min(event), &visible);
                 seeing.advance_to(end.min(event), &ram);
             }
+            windowed.advance_to(end, &visible);
             prop_assert_eq!(&windowed.circuit, &seeing.circuit);
             action.apply(&mut seeing);
-            action.apply(&mut windowed);
+            if !action.apply_quietly(end, &mut windowed) {
+                action.apply(&mut windowed);
+            }
         }
         prop_assert_eq!(windowed.frame(), seeing.frame());
         prop_assert_eq!(&windowed.back, &seeing.back);

@@ -1,18 +1,19 @@
 //! Compiled code.
 
-use std::{env, panic};
+use std::panic;
 
 use bbc_micro::asm::assemble;
 use bbc_micro::{BusKind, Cycles, Device, Machine, Model, Registers, Seconds, Stops, Trap};
 use libtest_mimic::Trial;
 
 use super::soup::Soup;
-use super::{on_each_engine, run_and_compare};
+use super::{on_each_engine, rounds, run_and_compare};
 use crate::common::{ACORN, MASTER, NOTHING, media};
 
 pub fn tests() -> Vec<Trial> {
     let plain = tests![NOTHING =>
         they_agree_on_programs_that_rewrite_themselves,
+        they_agree_on_a_second_processor_that_rewrites_itself,
         they_reach_the_same_breakpoints,
         they_agree_on_a_loop_that_rewrites_each_kind_of_byte,
         a_program_that_never_stops_rewriting_itself_fills_the_cache_and_goes_on,
@@ -24,8 +25,7 @@ pub fn tests() -> Vec<Trial> {
 }
 
 fn for_seeds(count: u64, test: impl Fn(u64) + panic::RefUnwindSafe) {
-    let rounds = env::var("BEEB_ENGINE_ROUNDS").map_or(1, |it| it.parse().unwrap());
-    for seed in 0..count * rounds {
+    for seed in 0..count * u64::from(rounds()) {
         let outcome = panic::catch_unwind(|| test(seed.wrapping_mul(0x9E37_79B9_7F4A_7C15)));
         assert!(outcome.is_ok(), "with seed {seed}");
     }
@@ -47,6 +47,27 @@ fn they_agree_on_programs_that_rewrite_themselves() {
             }
             run_and_compare(&mut machines, 2000);
         }
+    });
+}
+
+fn they_agree_on_a_second_processor_that_rewrites_itself() {
+    for_seeds(20, |seed| {
+        let (mut soup, start) = Soup::on_tube(seed);
+        let mut machines = on_each_engine(&start);
+        for round in 0..60 {
+            soup.restart(&mut machines, round % 4 == 0);
+            let cycles = Cycles(soup.random.below(4000) as u64);
+            let [portable, native, reference] = machines.each_mut().map(|beeb| {
+                (
+                    beeb.run_for(cycles),
+                    beeb.next_step(),
+                    beeb.second_processor(),
+                )
+            });
+            assert_eq!(portable, reference);
+            assert_eq!(native, reference);
+        }
+        run_and_compare(&mut machines, 2000);
     });
 }
 

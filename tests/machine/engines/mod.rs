@@ -18,6 +18,11 @@ pub fn tests() -> Vec<Trial> {
     groups.into_iter().flatten().collect()
 }
 
+/// How many times as many random programs to try as usual.
+pub fn rounds() -> u32 {
+    std::env::var("BEEB_ENGINE_ROUNDS").map_or(1, |it| it.parse().unwrap())
+}
+
 fn on_each_engine(start: &Machine) -> [Machine; 3] {
     ENGINES.map(|bus| {
         let mut beeb = start.clone();

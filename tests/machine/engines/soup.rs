@@ -2,7 +2,7 @@
 
 use bbc_micro::asm::assemble;
 use bbc_micro::cpu::{Kind, Mode, Operation};
-use bbc_micro::{Machine, Model, Region, Registers, Rom};
+use bbc_micro::{Machine, Model, Region, Registers, Rom, SecondProcessor, Tube};
 
 use crate::random::noise;
 
@@ -24,6 +24,21 @@ const OS: &str = "
     .mode EQUB 127, 80, 98, &28, 38, 0, 32, 34, 1, 7, &67, 8, 2, 0
     ORG &FFFA : EQUW handler, reset, handler";
 
+/// A host that waits for the second processor, and notes what it says and when. A timer has it
+/// write to the ULA, which interrupts the second processor.
+const HOST_OF_TUBE: &str = "
+    ORG &E000
+    .reset LDA #&40 : STA &FE4B : LDA #3 : STA &FE45 : LDA #&C0 : STA &FE4E
+    LDA #&8E : STA &FEE0 : CLI
+    .poll BIT &FEE0 : BMI one : BIT &FEE2 : BMI two : BIT &FEE6 : BPL poll
+    LDA &FEE7 : JMP note
+    .two LDA &FEE3 : JMP note
+    .one LDA &FEE1
+    .note ADC &FE64 : STA &300,X : INX : JMP poll
+    .handler PHA : BIT &FE44 : INC &70 : LDA &70 : AND #6 : TAY : LDA &FEE5 : STA &FEE1,Y : PLA : RTI
+    ORG &FFFA : EQUW handler, reset, handler";
+const TUBE_HANDLER: &str = "ORG &F000 : BIT &FEF9 : BIT &FEFD : BIT &FEFF : INC &FC : RTI";
+
 /// Where code is put. Some of it runs over the edge of an area of the map.
 const PLACES: [(Region, u16); 12] = [
     (Region::Main, 0x1000),
@@ -38,6 +53,14 @@ const PLACES: [(Region, u16); 12] = [
     (Region::Shadow, 0x50C0),
     (Region::Andy, 0x8000),
     (Region::Hazel, 0xC000),
+];
+const PLACES_ON_TUBE: [(Region, u16); 6] = [
+    (Region::Tube, 0x1000),
+    (Region::Tube, 0x01C0),
+    (Region::Tube, 0x4100),
+    (Region::Tube, 0xFD00),
+    (Region::Tube, 0xFE60),
+    (Region::Tube, 0xFF00),
 ];
 const INSTRUCTIONS: usize = 70;
 
@@ -69,6 +92,7 @@ impl Soup {
             (Model::B, Kind::Nmos),
             (Model::B, Kind::Nmos),
             (Model::B, Kind::Rockwell),
+            (Model::B, Kind::Wdc),
             (Model::Master, Kind::Cmos65C12),
             (Model::Master, Kind::Cmos65C12),
         ]);
@@ -82,21 +106,43 @@ impl Soup {
         beeb.poke(0xFE30, &[4]);
         beeb.poke(0, &noise(!seed, 0xC000));
 
+        let places = PLACES.into_iter().filter(|(region, _)| model.has(*region));
+        (Self::of(random, kind, places), beeb)
+    }
+
+    /// The same for a second processor.
+    pub fn on_tube(seed: u64) -> (Self, Machine) {
+        let mut random = Random(seed);
+        let tube = random.pick(&[Tube::External6502, Tube::Internal65C102]);
+        let rom = assemble("ORG &F800 : .start LDA &FEF8 : ORG &FFFC : EQUW start, start").unwrap();
+        let os = [&[0; 0x2000], assemble(HOST_OF_TUBE).unwrap().bytes()].concat();
+        let builder = Machine::builder().os(Rom::from_os_bytes(&os).unwrap());
+        let second = SecondProcessor::new(tube, rom.bytes()).unwrap();
+        let mut beeb = builder.second_processor(second).build();
+        beeb.run_for(bbc_micro::Cycles(1000)).unwrap();
+        beeb.poke_in(Region::Tube, 0, &noise(seed, 0xFEF8)).unwrap();
+        let mut soup = Self::of(random, Kind::Rockwell, PLACES_ON_TUBE.into_iter());
+        let handler = assemble(TUBE_HANDLER).unwrap().bytes().into();
+        soup.pieces.push((Region::Tube, 0xF000, handler));
+        (soup.pieces).push((Region::Tube, 0xFFFA, [0x00, 0xF0].repeat(3)));
+        (soup, beeb)
+    }
+
+    fn of(random: Random, kind: Kind, places: impl Iterator<Item = (Region, u16)>) -> Self {
         let mut soup = Self {
             random,
             kind,
             pieces: Vec::new(),
             starts: Vec::new(),
         };
-        let places = PLACES.iter().filter(|(region, _)| model.has(*region));
-        let plans: Vec<_> = places.map(|&place| (place, soup.plan(place.1))).collect();
+        let plans: Vec<_> = places.map(|place| (place, soup.plan(place.1))).collect();
         for ((region, origin), plan) in plans {
             let code = plan.iter().flat_map(|&step| soup.encode(step, &plan));
             let room = usize::from(region.addresses().end() - origin) + 1;
             let code = code.take(room).collect();
             soup.pieces.push((region, origin, code));
         }
-        (soup, beeb)
+        soup
     }
 
     /// Chooses opcodes, and notes where each will be.
@@ -142,7 +188,7 @@ impl Soup {
                 0 => near,
                 1 | 2 => random.pick(&[near, far]) + 1,
                 3 => random.pick(&[near + 2, near & 0xFF00]),
-                4 => random.pick(&[0xFE30, 0xFE30, 0xFE34]),
+                4 => random.pick(&[0xFE30, 0xFE30, 0xFE34, 0xFE21, 0xFEF8 + near % 8]),
                 5 => random.pick(&[0xFE40, 0xFE60]) + random.below(16) as u16,
                 6 => random.pick(&[
                     0xFBF0, 0xFEF0, 0xFF00, 0xFFF0, 0x7FF0, 0x2FF0, 0x01F0, 0xFE08,
@@ -174,6 +220,11 @@ impl Soup {
             // On a Model B, both of these are the one latch.
             beeb.poke(0xFE34, &[acccon]);
             beeb.poke(0xFE30, &[romsel]);
+            if beeb.second_processor().is_some() {
+                beeb.poke_in(Region::Tube, 0x0100, &stack).unwrap();
+                beeb.set_tube_registers(registers);
+                continue;
+            }
             beeb.poke(0x0100, &stack);
             beeb.set_registers(registers);
         }

@@ -22,6 +22,11 @@ const LONGEST_PAUSE: u64 = 32_749;
 /// Between rehearsals of any other code. They are prime, to keep out of step with a program.
 const FIRST_SEARCH: u64 = 10_007;
 const RAREST_SEARCH: u64 = 300_007;
+/// How many times slower a cycle is while each poll has a second processor catch up.
+const COST_OF_POLLING_TUBE: u64 = 64;
+/// So looks come this many times as often then.
+const HASTE_FOR_TUBE: u64 = 16;
+const PAUSE_FOR_TUBE: u64 = 16;
 /// After this many rehearsals fail in a row, the known loops are forgotten.
 const MOST_FAILURES: u32 = 12;
 
@@ -39,6 +44,8 @@ pub struct Idling {
     next_search: u64,
     last_skip: u64,
     failures: u32,
+    /// Whether the last loop polled a second processor.
+    waits_for_tube: bool,
     account: Account,
 }
 
@@ -121,21 +128,36 @@ impl Machine {
         let idling = &mut self.idling;
         idling.account.pay_for_look();
         let Some(idle) = proven else {
-            let pause = SHORTEST_PAUSE + now.saturating_sub(idling.last_skip) / 4;
+            let mut pause = SHORTEST_PAUSE + now.saturating_sub(idling.last_skip) / 4;
+            if idling.waits_for_tube {
+                pause /= HASTE_FOR_TUBE;
+            }
             idling.next_look = now + pause.min(LONGEST_PAUSE) + idling.account.rest();
             return;
         };
-        let until = horizon.min(idle.expires);
+        let mut until = horizon.min(idle.expires);
+        if idle.polls_tube {
+            until = self.board.wait_for_tube(until);
+        }
         // The beam must not be about to read a byte that changes within a turn.
         let (pages, _) = self.board.memory.table_and_bytes();
         if (idle.changed()).all(|address| pages.direct_write(address) < INDICES) {
             let spare = until.saturating_sub(now + 1);
             self.now += spare - spare % idle.cycles;
-            idling.account.earn(self.now - now);
+            idling.account.earn(
+                (self.now - now)
+                    * if idle.polls_tube {
+                        COST_OF_POLLING_TUBE
+                    } else {
+                        1
+                    },
+            );
         }
-        let rest = idling.account.rest();
-        (idling.next_look, idling.last_skip) = (until + rest, until);
-        idling.proven = (rest == 0).then_some(idle);
+        // The second processor stops a little short of whatever it is about to say.
+        let pause = if idle.polls_tube { PAUSE_FOR_TUBE } else { 0 } + idling.account.rest();
+        (idling.next_look, idling.last_skip) = (until.max(now) + pause, until);
+        idling.waits_for_tube = idle.polls_tube;
+        idling.proven = (pause == 0).then_some(idle);
     }
 
     /// Rehearses, if the CPU is where it has waited before, or it is time to try anywhere.

@@ -21,6 +21,8 @@ pub struct Loop {
     /// When a register that it reads may change.
     pub expires: u64,
     pub masks_irq: bool,
+    /// Whether it also ends when a second processor changes the Tube's status.
+    pub polls_tube: bool,
     changes: Changes,
 }
 
@@ -101,6 +103,7 @@ pub struct Rehearsal<'a> {
     expires: u64,
     changes: Changes,
     reads_io: bool,
+    polls_tube: bool,
     is_refused: bool,
 }
 
@@ -115,6 +118,7 @@ impl<'a> Rehearsal<'a> {
             expires: u64::MAX,
             changes: Changes::default(),
             reads_io: false,
+            polls_tube: false,
             is_refused: false,
         }
     }
@@ -156,6 +160,7 @@ impl<'a> Rehearsal<'a> {
             cycles,
             expires: self.expires,
             masks_irq,
+            polls_tube: self.polls_tube,
             changes: self.changes,
         };
         if !self.reads_io {
@@ -184,6 +189,7 @@ impl<'a> Rehearsal<'a> {
             return 0;
         };
         self.now = select.timing(self.now).ends;
+        self.polls_tube |= select == Select::Tube;
         (self.expires, self.reads_io) = (self.expires.min(until), true);
         value
     }

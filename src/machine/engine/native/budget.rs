@@ -13,9 +13,9 @@ const MOST_SAVED: i64 = 32_000_000;
 
 /// Leaving compiled code for the interpreter, and coming back.
 pub const DETOUR: i64 = 30;
-pub const PER_FRAGMENT: i64 = 15_000;
-pub const PER_INSTRUCTION: i64 = 700;
-pub const PER_DISCARD: i64 = 5_000;
+const PER_FRAGMENT: i64 = 15_000;
+const PER_INSTRUCTION: i64 = 700;
+const PER_DISCARD: i64 = 5_000;
 
 pub struct Budget {
     saved: i64,
@@ -45,6 +45,13 @@ impl Budget {
     #[inline]
     pub fn earn(&mut self, cycles: u64) {
         self.saved = MOST_SAVED.min(self.saved + (cycles * 3 / 4).cast_signed());
+    }
+
+    /// For a fragment, if it has any instructions, and for the fragments thrown away since the last.
+    pub fn pay_for_compiling(&mut self, instructions: usize, discards: u32) {
+        let count = instructions as i64;
+        self.spend(count.min(1) * PER_FRAGMENT + count * PER_INSTRUCTION);
+        self.spend(i64::from(discards) * PER_DISCARD);
     }
 
     #[inline]

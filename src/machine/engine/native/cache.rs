@@ -7,14 +7,13 @@ use std::collections::BTreeMap;
 use std::io;
 use std::ops::Range;
 
-use super::context::{Context, Exit};
+use super::context::{Arrays, Context};
 use super::executable::Executable;
 use super::fragment::Fragment;
+use super::map::Map;
 use super::x64;
-use crate::cpu::{Cpu, Kind};
-use crate::machine::board::Board;
-use crate::machine::engine::Limits;
-use crate::machine::memory::{Memory, Span};
+use crate::cpu::Kind;
+use crate::machine::memory::{PageTable, Span};
 use crate::machine::run::{Trap, Traps, no_traps};
 
 /// A trap for the interpreter alone: there is compiled code at this address, in some bank.
@@ -64,8 +63,8 @@ pub struct Cache {
 }
 
 impl Cache {
-    pub fn new(memory: &Memory, minds_beam: bool) -> io::Result<Self> {
-        let count = memory.index_count();
+    /// For a memory with `count` indices.
+    pub fn new(count: usize, minds_beam: bool) -> io::Result<Self> {
         Ok(Self {
             executable: Executable::new(&x64::gate())?,
             minds_beam,
@@ -96,11 +95,6 @@ impl Cache {
         self.entries[index] != 0
     }
 
-    #[inline]
-    pub fn is_covered(&self, index: usize) -> bool {
-        self.is_covered[index]
-    }
-
     pub fn is_live(&self, index: usize) -> bool {
         self.live.contains_key(&index)
     }
@@ -115,34 +109,46 @@ impl Cache {
         usize::from(pc) >= FIRST_COMPILED && span.holds(pc, 3) && !is_armed
     }
 
-    /// Counts a visit, and says whether it is one of every `often`.
+    /// Counts a visit to an address that has no entry, and says whether it is one of every `often`.
+    /// One in the middle of a block counts only if it `is_target` of a jump.
     #[inline]
-    pub fn visit(&mut self, index: usize, often: u8) -> bool {
+    pub fn visit(&mut self, index: usize, is_target: bool, often: u8) -> bool {
+        if self.has_entry(index) || self.is_covered[index] && !is_target {
+            return false;
+        }
         let visits = &mut self.visits[index];
         *visits = if *visits + 1 >= often { 0 } else { *visits + 1 };
         *visits == 0
     }
 
-    /// Runs the compiled code at `index`, which must have an entry. Gives the time at its exit.
     #[inline(always)]
-    pub fn run(
-        &self,
-        index: usize,
-        cpu: &mut Cpu<Kind>,
-        board: &mut Board,
-        now: u64,
-        limits: Limits,
-    ) -> (u64, Exit) {
+    pub fn baked(&self) -> &[u8] {
+        &self.baked
+    }
+
+    /// For a context, given the memory that the cache was made for.
+    #[inline(always)]
+    pub fn arrays(&self, pages: &PageTable, bytes: &mut [u8]) -> Arrays {
+        assert!(bytes.len() >= self.entries.len());
+        Arrays {
+            bytes: bytes.as_mut_ptr(),
+            pages,
+            entries: self.entries.as_ptr(),
+            baked: self.baked.as_ptr(),
+        }
+    }
+
+    /// Runs the compiled code at `index`, which must have an entry, and gives what it returns.
+    #[inline(always)]
+    pub fn run<T>(&self, index: usize, context: &mut Context<T>) -> u32 {
         let entry = self.entries[index];
         assert!(entry != 0);
-        let mut context = Context::new(cpu, board, now, limits, (&self.entries, &self.baked));
-        let returned = self.executable.run(&mut context, entry);
-        context.finish(cpu, returned)
+        self.executable.run(context, entry)
     }
 
     /// Gives how many instructions it compiled. After an error, the cache must not be run again.
     #[inline(never)]
-    pub fn compile(&mut self, root: u16, kind: Kind, memory: &Memory) -> io::Result<usize> {
+    pub fn compile(&mut self, root: u16, kind: Kind, memory: &dyn Map) -> io::Result<usize> {
         if !self.may_compile(root, &memory.span_at(root)) {
             return Ok(0);
         }

@@ -1,12 +1,6 @@
 //! What compiled code works on.
 
-use std::any::Any;
-use std::panic::{self, AssertUnwindSafe};
-
 use crate::cpu::{Cpu, Hot, Kind, Registers, Status};
-use crate::machine::board::Board;
-use crate::machine::board::io_map::{LONGEST_STRETCH, Select};
-use crate::machine::engine::Limits;
 use crate::machine::memory::PageTable;
 
 /// Why compiled code returned. It gives this in the high half of a word, and PC in the low half.
@@ -32,7 +26,7 @@ impl Exit {
 
 /// Compiled code runs only outside decimal mode, and while no interrupt can come.
 #[repr(C)]
-pub struct Context<'a> {
+pub struct Context<T> {
     pub a: u8,
     pub x: u8,
     pub y: u8,
@@ -51,30 +45,27 @@ pub struct Context<'a> {
     pub pages: *const PageTable,
     pub entries: *const usize,
     pub baked: *const u8,
-    pub board: &'a mut Board,
-    baked_bytes: &'a [u8],
     horizon: u64,
-    limits: Limits,
-    was_cut_short: bool,
-    /// A [`Device`](crate::Device)'s panic, which cannot unwind through compiled code.
-    panic: Option<Box<dyn Any + Send>>,
+    /// What the functions that it calls need. It is last, so the rest is laid out alike for any `T`.
+    pub outside: T,
 }
 
-impl<'a> Context<'a> {
-    /// `entries` and `baked` have an element for each of memory's indices.
+/// The arrays that compiled code uses. Those of a cache have an element for each of `bytes`.
+pub struct Arrays {
+    pub bytes: *mut u8,
+    pub pages: *const PageTable,
+    pub entries: *const usize,
+    pub baked: *const u8,
+}
+
+impl<T> Context<T> {
+    /// It has no time until it is [given some](Self::go_on).
     #[inline(always)]
-    pub fn new(
-        cpu: &Cpu<Kind>,
-        board: &'a mut Board,
-        now: u64,
-        limits: Limits,
-        (entries, baked): (&'a [usize], &'a [u8]),
-    ) -> Self {
+    pub fn new(cpu: &Cpu<Kind>, arrays: Arrays, outside: T) -> Self {
         let Registers {
             a, x, y, s, status, ..
         } = cpu.registers();
-        let (pages, bytes) = board.memory.table_and_bytes();
-        let mut context = Self {
+        Self {
             a,
             x,
             y,
@@ -85,139 +76,44 @@ impl<'a> Context<'a> {
             pinned_flags: 0,
             result: cpu.hot_registers().result.into(),
             left: 0,
-            bytes: bytes.as_mut_ptr(),
-            pages,
-            entries: entries.as_ptr(),
-            baked: baked.as_ptr(),
-            board,
-            baked_bytes: baked,
-            horizon: now,
-            limits,
-            was_cut_short: false,
-            panic: None,
-        };
-        context.go_on_from(now);
-        context
+            bytes: arrays.bytes,
+            pages: arrays.pages,
+            entries: arrays.entries,
+            baked: arrays.baked,
+            horizon: 0,
+            outside,
+        }
     }
 
-    /// Puts the registers back, given what the code returned. Gives the time, and why it stopped.
+    /// Lets the code run from `now` to `horizon`, with IRQ as it is.
     #[inline(always)]
-    pub fn finish(self, cpu: &mut Cpu<Kind>, returned: u32) -> (u64, Exit) {
-        let (now, pc) = (self.now(), returned as u16);
-        if let Some(payload) = self.panic {
-            panic::resume_unwind(payload);
-        }
+    pub fn go_on(&mut self, now: u64, horizon: u64, irq: bool) {
+        (self.horizon, self.left) = (horizon, horizon.wrapping_sub(now).cast_signed());
+        let mask = u8::from(irq) * Status::IRQ_DISABLE.bits();
+        self.pinned_flags = Status::DECIMAL.bits() | mask;
+    }
+
+    /// The time at the end of the block that is running.
+    #[inline(always)]
+    pub fn now(&self) -> u64 {
+        self.horizon.wrapping_sub(self.left.cast_unsigned())
+    }
+
+    /// Puts the registers back, given what the code returned, and says why it stopped.
+    #[inline(always)]
+    pub fn put_back(&self, cpu: &mut Cpu<Kind>, returned: u32) -> Exit {
+        let (pc, a) = (returned as u16, self.a);
         let flags = self.carry | self.irq_disable << 2 | self.overflow << 6;
         cpu.set_registers(Registers {
-            a: self.a,
+            a,
             x: self.x,
             y: self.y,
             s: self.s,
             pc,
             status: Status::from_bits_retain(flags),
         });
-        let (result, a) = (self.result as u16, self.a);
+        let result = self.result as u16;
         cpu.set_hot_registers(pc, Hot { result, a });
-        if self.was_cut_short {
-            return (now, Exit::Resumed);
-        }
-        if !self.board.memory.answers(pc) {
-            // The next fetch gets the last byte on the bus, and every jump reads its high byte last.
-            self.board.data_bus = pc.to_be_bytes()[0];
-        }
-        (now, Exit::ALL[(returned >> 16) as usize % Exit::ALL.len()])
-    }
-
-    #[inline(always)]
-    fn now(&self) -> u64 {
-        self.horizon.wrapping_sub(self.left.cast_unsigned())
-    }
-
-    /// Takes in the board's state, and lets the code run to the next deadline.
-    #[inline(always)]
-    fn go_on_from(&mut self, now: u64) {
-        self.horizon = self.limits.cycle.min(self.board.schedule.deadline());
-        self.left = self.horizon.wrapping_sub(now).cast_signed();
-        let mask = u8::from(self.board.lines.irq) * Status::IRQ_DISABLE.bits();
-        self.pinned_flags = Status::DECIMAL.bits() | mask;
-    }
-
-    /// Tries a quiet access in the last cycle of an instruction that ends its block.
-    #[inline(always)]
-    pub fn quietly<T>(
-        &mut self,
-        select: Select,
-        access: impl FnOnce(&mut Board, u64) -> Option<T>,
-    ) -> Option<T> {
-        if self.left <= LONGEST_STRETCH.cast_signed() {
-            return None;
-        }
-        let timing = select.timing(self.now() - 1);
-        let stretch = timing.ends - self.now();
-        let outcome = access(self.board, timing.lands)?;
-        self.left -= stretch.cast_signed();
-        Some(outcome)
-    }
-
-    /// Says whether it could. `later` is the cycles from the end of the store to that of its block.
-    #[inline(always)]
-    pub fn write_near_beam(&mut self, address: u16, value: u8, later: u64) -> bool {
-        let (end, board) = (self.now(), &mut *self.board);
-        let index = board.memory.write_index(address);
-        if index.is_none_or(|index| self.baked_bytes[index] != 0) {
-            return false;
-        }
-        if board.memory.page_table().guards_write(address) {
-            board.skip_to(end - later - 1);
-            board.let_beam_pass(address, value);
-            // The rest of the block relies on the window that is left.
-            if board.schedule.deadline() < end || board.memory.beam_reads_low_pages() {
-                return false;
-            }
-        }
-        board.memory.write(address, value);
-        self.go_on_from(end);
-        true
-    }
-
-    /// Brings the board to the last cycle of an instruction that ends its block, and has been paid
-    /// for. Gives the time at the end of that cycle.
-    #[inline(always)]
-    pub fn start_io(&mut self, select: Select) -> u64 {
-        let timing = select.timing(self.now() - 1);
-        self.board.skip_to(timing.lands);
-        timing.ends
-    }
-
-    /// `is_mapped` says whether the code is still paged in.
-    #[inline(always)]
-    pub fn finish_io(&mut self, now: u64, is_mapped: bool) {
-        self.go_on_from(now);
-        let board = &*self.board;
-        if !is_mapped
-            || board.lines.nmi_edge
-            || board.lines.irq && self.irq_disable == 0
-            || board.video.fields() >= self.limits.field
-            || board.memory.beam_reads_low_pages()
-        {
-            self.cut_short();
-        }
-    }
-
-    /// Keeps any panic until the compiled code has returned.
-    #[inline(always)]
-    pub fn catching(&mut self, work: impl FnOnce(&mut Self) -> u8) -> u32 {
-        let outcome = panic::catch_unwind(AssertUnwindSafe(|| work(self)));
-        let value = outcome.unwrap_or_else(|payload| {
-            self.panic = Some(payload);
-            self.cut_short();
-            0
-        });
-        value.into()
-    }
-
-    /// The next block finds no time left.
-    fn cut_short(&mut self) {
-        (self.horizon, self.left, self.was_cut_short) = (self.now(), 0, true);
+        Exit::ALL[(returned >> 16) as usize % Exit::ALL.len()]
     }
 }

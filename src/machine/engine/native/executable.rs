@@ -17,7 +17,7 @@ const MOST_CHUNKS: usize = 48;
 /// The host fetches code in lines of this size.
 const ALIGNMENT: usize = 64;
 
-type Gate = extern "sysv64" fn(&mut Context, usize) -> u32;
+type Gate<T> = extern "sysv64" fn(&mut Context<T>, usize) -> u32;
 
 pub struct Executable {
     /// The first starts with the gate.
@@ -58,13 +58,14 @@ impl Executable {
 
     /// Runs the code at `entry`, which must be one of the entries that `context` has.
     #[inline(always)]
-    pub fn run(&self, context: &mut Context, entry: usize) -> u32 {
+    pub fn run<T>(&self, context: &mut Context<T>, entry: usize) -> u32 {
         // SAFETY: The first chunk starts with the gate, which follows the calling convention, and
         // every chunk is executable while `self` is borrowed. The cache that owns these chunks
         // holds only their addresses as entries, and is dropped whole if `add` fails. Compiled code
         // touches only the context and the tables that it points to. Each index into those is an
-        // address masked to its range, or comes from the page table and is tested first.
-        let gate = unsafe { mem::transmute::<*const u8, Gate>(self.chunks[0].as_ptr()) };
+        // address masked to its range, or comes from the page table and is tested first. Only code
+        // for the host calls functions, and `host.rs` alone runs that, with the context they take.
+        let gate = unsafe { mem::transmute::<*const u8, Gate<T>>(self.chunks[0].as_ptr()) };
         gate(context, entry)
     }
 }

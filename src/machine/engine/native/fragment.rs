@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::cache::Cache;
 use super::instruction::Instruction;
+use super::map::Map;
 use crate::cpu::{Kind, Mode, Operation};
-use crate::machine::memory::{Memory, Span};
+use crate::machine::memory::Span;
 
 /// A write to any baked byte throws the whole fragment away, so it should not be too large.
 const MOST_INSTRUCTIONS: usize = 192;
@@ -28,7 +29,7 @@ pub struct Fragment {
 
 impl Fragment {
     /// `root` must be an address at which the cache [may compile](Cache::may_compile).
-    pub fn explore(root: u16, kind: Kind, memory: &Memory, cache: &Cache) -> Self {
+    pub fn explore(root: u16, kind: Kind, memory: &dyn Map, cache: &Cache) -> Self {
         let span = memory.span_at(root);
         let mut fragment = Self {
             root,
@@ -76,7 +77,7 @@ impl Fragment {
         &mut self,
         pc: u16,
         kind: Kind,
-        memory: &Memory,
+        memory: &dyn Map,
         cache: &Cache,
     ) -> Option<Vec<Instruction>> {
         let (bytes, index) = (memory.bytes(), self.offset + usize::from(pc));
@@ -97,9 +98,10 @@ impl Fragment {
         let before = cache.values_seen(index).iter().copied();
         let opcodes = std::iter::once(now).chain(before.filter(|&it| it != now && is_likely(it)));
         let live = [0, 1, 2].map(|at| cache.is_live(index + at));
+        let has_io = memory.host_paging().is_some();
         let found: Vec<_> = opcodes
             .map(|opcode| [opcode, bytes[index + 1], bytes[index + 2]])
-            .filter_map(|bytes| Instruction::decode(kind, pc, bytes, live))
+            .filter_map(|bytes| Instruction::decode(kind, pc, bytes, live, has_io))
             .filter(|instruction| self.is_plain(instruction, memory))
             .collect();
         if found.is_empty() {
@@ -110,11 +112,13 @@ impl Fragment {
     }
 
     /// Leaves out the rare branches and pointers that reach across the edge of a span or a page.
-    fn is_plain(&self, instruction: &Instruction, memory: &Memory) -> bool {
+    fn is_plain(&self, instruction: &Instruction, memory: &dyn Map) -> bool {
         let (pointer, is_baked) = (instruction.operand, !instruction.has_live_operand);
         match instruction.mode {
             Mode::Relative => (instruction.target()).is_none_or(|it| self.span.holds(it, 0)),
-            Mode::Indirect => is_baked && pointer as u8 != u8::MAX,
+            Mode::Indirect => {
+                is_baked && pointer as u8 != u8::MAX && memory.span_at(pointer).holds(pointer, 1)
+            }
             Mode::AbsoluteIndirectX => is_baked && memory.span_at(pointer).holds(pointer, 0x100),
             _ => true,
         }

@@ -35,13 +35,21 @@ pub struct Instruction {
     pub cycles: i32,
     /// Whether one of those is for an index that carries into the high byte, and may not be needed.
     pub may_carry: bool,
+    /// Whether it makes one access to a chip, in its last cycle, which compiled code can do itself.
+    pub is_simple_io: bool,
 }
 
 pub const UNTAKEN_BRANCH_CYCLES: i32 = 2;
 
 impl Instruction {
     /// `live` says which of the three bytes are. Gives `None` for what is left to the interpreter.
-    pub fn decode(kind: Kind, pc: u16, bytes: [u8; 3], live: [bool; 3]) -> Option<Self> {
+    pub fn decode(
+        kind: Kind,
+        pc: u16,
+        bytes: [u8; 3],
+        live: [bool; 3],
+        has_io: bool,
+    ) -> Option<Self> {
         let opcode = kind.decode(bytes[0]);
         let (operation, mode) = (opcode.operation, opcode.mode);
         let length = usize::from(mode.length());
@@ -56,7 +64,13 @@ impl Instruction {
             usage: usage(operation, mode)?,
             cycles: 0,
             may_carry: false,
+            is_simple_io: false,
         };
+        instruction.is_simple_io = has_io
+            && mode == Mode::Absolute
+            && !instruction.has_live_operand
+            && is_io(instruction.operand)
+            && matches!(instruction.usage, Usage::Read | Usage::Write);
         instruction.count_cycles(kind);
         Some(instruction)
     }
@@ -117,14 +131,8 @@ impl Instruction {
         !self.leads_on() || self.operation == Operation::Jsr || self.mode == Mode::Relative
     }
 
-    /// Whether it makes one access to a chip, in its last cycle, which compiled code can do itself.
-    pub fn is_simple_io(&self) -> bool {
-        let is_known = self.mode == Mode::Absolute && !self.has_live_operand;
-        is_known && is_io(self.operand) && matches!(self.usage, Usage::Read | Usage::Write)
-    }
-
     pub fn ends_block(&self) -> bool {
-        self.is_jump() || self.is_simple_io()
+        self.is_jump() || self.is_simple_io
     }
 
     /// Whether compiled code is sure to run it, and go on to the next.

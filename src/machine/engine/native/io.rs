@@ -3,15 +3,15 @@
 //! The address is known when the call is compiled, so the busiest chips and registers each have a
 //! function of their own, with nothing left to decode.
 
-use super::context::Context;
+use super::host::HostContext;
 use crate::machine::Paging;
 use crate::machine::board::io_map::Select::{self, *};
 use crate::machine::memory::paging::Acccon;
 
 /// Takes the address, and gives the byte.
-pub type Reader = extern "sysv64" fn(&mut Context, u32) -> u32;
+pub type Reader = extern "sysv64" fn(&mut HostContext, u32) -> u32;
 /// Takes the address, with the instruction's own in the high half, and the byte.
-pub type Writer = extern "sysv64" fn(&mut Context, u32, u32);
+pub type Writer = extern "sysv64" fn(&mut HostContext, u32, u32);
 
 const REGISTER_LINES: u16 = 0x0F;
 
@@ -69,9 +69,15 @@ fn known<const NUMBER: usize>(address: u16) -> (Select, u16) {
     (select, address)
 }
 
-extern "sysv64" fn read_busy<const NUMBER: usize>(context: &mut Context, address: u32) -> u32 {
+extern "sysv64" fn read_busy<const NUMBER: usize>(context: &mut HostContext, address: u32) -> u32 {
     let (select, known) = known::<NUMBER>(address as u16);
-    let is_hidden = context.board.memory.paging().acccon.contains(Acccon::TEST);
+    let is_hidden = context
+        .outside
+        .board
+        .memory
+        .paging()
+        .acccon
+        .contains(Acccon::TEST);
     match context.quietly(select, |board, lands| {
         (!is_hidden).then(|| board.read_quietly(select, known, lands))?
     }) {
@@ -80,7 +86,11 @@ extern "sysv64" fn read_busy<const NUMBER: usize>(context: &mut Context, address
     }
 }
 
-extern "sysv64" fn write_busy<const NUMBER: usize>(context: &mut Context, site: u32, value: u32) {
+extern "sysv64" fn write_busy<const NUMBER: usize>(
+    context: &mut HostContext,
+    site: u32,
+    value: u32,
+) {
     let (select, address) = known::<NUMBER>(site as u16);
     if const { matches!(BUSIEST[NUMBER].0, WriteOnlyRomsel | Romsel) } {
         return write(context, select, site, value);
@@ -94,30 +104,30 @@ extern "sysv64" fn write_busy<const NUMBER: usize>(context: &mut Context, site: 
 }
 
 #[inline(never)]
-extern "sysv64" fn read_any(context: &mut Context, address: u32) -> u32 {
+extern "sysv64" fn read_any(context: &mut HostContext, address: u32) -> u32 {
     let address = address as u16;
-    let select = Select::for_read(context.board.memory.paging(), address);
+    let select = Select::for_read(context.outside.board.memory.paging(), address);
     context.catching(move |context| {
         let end = context.start_io(select);
-        context.board.data_bus = address.to_be_bytes()[0];
-        let value = context.board.read_io(select, address);
+        context.outside.board.data_bus = address.to_be_bytes()[0];
+        let value = context.outside.board.read_io(select, address);
         context.finish_io(end, true);
         value
     })
 }
 
 #[inline(never)]
-extern "sysv64" fn write_any(context: &mut Context, site: u32, value: u32) {
-    let select = Select::for_write(context.board.memory.paging(), site as u16);
+extern "sysv64" fn write_any(context: &mut HostContext, site: u32, value: u32) {
+    let select = Select::for_write(context.outside.board.memory.paging(), site as u16);
     write(context, select, site, value);
 }
 
 #[inline(always)]
-fn write(context: &mut Context, select: Select, site: u32, value: u32) {
+fn write(context: &mut HostContext, select: Select, site: u32, value: u32) {
     let (address, pc, value) = (site as u16, (site >> 16) as u16, value as u8);
     context.catching(move |context| {
         let end = context.start_io(select);
-        let board = &mut *context.board;
+        let board = &mut *context.outside.board;
         let pages = matches!(select, WriteOnlyRomsel | Romsel | AccessControl);
         let index = pages.then(|| {
             board.memory.follow_code(pc);
@@ -133,7 +143,7 @@ fn write(context: &mut Context, select: Select, site: u32, value: u32) {
 
 /// Makes a store that the page table has refused, if that was for the beam. Takes the address, with
 /// the cycles that the block has paid for after the store in the high half. Gives zero if it did.
-pub extern "sysv64" fn write_near_beam(context: &mut Context, site: u32, value: u32) -> u32 {
+pub extern "sysv64" fn write_near_beam(context: &mut HostContext, site: u32, value: u32) -> u32 {
     let is_made = context.write_near_beam(site as u16, value as u8, (site >> 16).into());
     (!is_made).into()
 }

@@ -9,8 +9,11 @@ mod cache;
 mod context;
 mod executable;
 mod fragment;
+mod host;
 mod instruction;
 mod io;
+mod map;
+mod tube;
 mod x64;
 
 use std::io::Result;
@@ -22,12 +25,11 @@ use super::{BusKind, Limits, TimedBus};
 use crate::cpu::{Access, Bus, Kind};
 use crate::machine::Machine;
 use crate::machine::run::{Reached, Stops, Trap};
-use budget::{Budget, DETOUR, PER_DISCARD, PER_FRAGMENT, PER_INSTRUCTION};
+use budget::{Budget, DETOUR};
 use cache::{Cache, ENTRY};
 use context::Exit;
+pub use tube::TubeCompiler;
 
-/// An address is compiled when the CPU has come to it this often.
-const VISITS_TO_COMPILE: u8 = 24;
 /// In cycles. A shorter run is over before the cache has been checked against memory.
 const SHORTEST_RUN: u64 = 2000;
 /// In cycles. The interpreter stops this often in new code, so that a long loop gets its visits.
@@ -50,6 +52,11 @@ impl Clone for Native {
     fn clone(&self) -> Self {
         Self::default()
     }
+}
+
+/// An address is compiled when the CPU has come to it this often.
+fn visits_to_compile(bus: BusKind) -> u8 {
+    if bus == BusKind::Native { 1 } else { 24 }
 }
 
 /// What the engine does next.
@@ -106,7 +113,7 @@ impl Machine {
         let minds_beam = self.is_drawing() || old.as_ref().is_some_and(|it| it.minds_beam);
         let mut cache = match old.filter(|it| !it.is_full() && it.minds_beam == minds_beam) {
             Some(cache) => cache,
-            None => Box::new(Cache::new(memory, minds_beam)?),
+            None => Box::new(Cache::new(memory.index_count(), minds_beam)?),
         };
         cache.check_memory(memory.bytes());
         cache.set_breakpoints(breakpoints);
@@ -171,14 +178,9 @@ impl Machine {
             return Ok(Next::Step);
         };
         let can_run = !self.cpu.is_in_decimal_mode() && !memory.beam_reads_low_pages();
-        if can_run && !cache.has_entry(index) && (is_target || !cache.is_covered(index)) {
-            let is_eager = self.bus == BusKind::Native;
-            if cache.visit(index, if is_eager { 1 } else { VISITS_TO_COMPILE }) {
-                let count = cache.compile(pc, self.cpu.kind(), memory)? as i64;
-                let discards = i64::from(mem::take(&mut cache.discards));
-                budget.spend(count.min(1) * PER_FRAGMENT + count * PER_INSTRUCTION);
-                budget.spend(discards * PER_DISCARD);
-            }
+        if can_run && cache.visit(index, is_target, visits_to_compile(self.bus)) {
+            let count = cache.compile(pc, self.cpu.kind(), memory)?;
+            budget.pay_for_compiling(count, mem::take(&mut cache.discards));
         }
         if !can_run || !cache.has_entry(index) {
             budget.spend(DETOUR);
@@ -192,7 +194,7 @@ impl Machine {
         }
 
         let exit;
-        (self.now, exit) = cache.run(index, &mut self.cpu, &mut self.board, start, limits);
+        (self.now, exit) = host::run(cache, index, &mut self.cpu, &mut self.board, start, limits);
         self.native.budget.earn(self.now - start);
         Ok(match exit {
             Exit::Jumped => Next::RunFromJump,

@@ -14,7 +14,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::context::{Context, Exit};
 use super::fragment::Fragment;
 use super::instruction::Instruction;
-use crate::machine::memory::Memory;
+use super::map::Map;
 use assembler::Arithmetic::{Cmp, Sub};
 use assembler::Size::{Byte, Dword, Qword};
 use assembler::{Assembler, Condition, Label, Register, Section};
@@ -45,7 +45,7 @@ const ARGUMENTS: [Register; 3] = [Register(7), Register(6), RDX];
 /// The address of a field of the [`Context`].
 macro_rules! field {
     ($name:ident) => {
-        CONTEXT.at(std::mem::offset_of!(Context, $name))
+        CONTEXT.at(std::mem::offset_of!(Context<()>, $name))
     };
 }
 use field;
@@ -101,7 +101,7 @@ pub struct Code {
 }
 
 /// With `minds_beam`, a write may find its page guarded even where the map is fixed.
-pub fn compile(fragment: &Fragment, memory: &Memory, minds_beam: bool) -> Code {
+pub fn compile(fragment: &Fragment, memory: &dyn Map, minds_beam: bool) -> Code {
     let mut asm = Assembler::default();
     let mut entries = fragment.heads.clone();
     entries.insert(fragment.root);
@@ -161,7 +161,7 @@ pub fn compile(fragment: &Fragment, memory: &Memory, minds_beam: bool) -> Code {
 struct Compiler<'a> {
     asm: Assembler,
     fragment: &'a Fragment,
-    memory: &'a Memory,
+    memory: &'a dyn Map,
     minds_beam: bool,
     /// Each block, by its address and by which of the instructions there it starts with.
     labels: BTreeMap<(u16, usize), Label>,

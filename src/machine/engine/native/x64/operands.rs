@@ -10,6 +10,7 @@ use super::assembler::{Address, Condition, Label, Operand, Register, Section};
 use super::{AH, ARGUMENTS, BAKED, BYTES, CONTEXT, LEFT, PAGES, RAX, RCX, RDX, X, Y};
 use super::{Compiler, Instruction, load_after_call, save_before_call};
 use crate::cpu::Mode;
+use crate::machine::Paging;
 use crate::machine::engine::native::cache::FIRST_COMPILED;
 use crate::machine::engine::native::instruction::Usage;
 use crate::machine::engine::native::io;
@@ -46,8 +47,8 @@ impl Compiler<'_> {
         match instruction.mode {
             Mode::Immediate if instruction.has_live_operand => self.code_byte(1).into(),
             Mode::Immediate => i32::from(instruction.operand).into(),
-            _ if instruction.is_simple_io() => {
-                let reader = io::reader(self.memory.paging(), instruction.operand);
+            _ if instruction.is_simple_io => {
+                let reader = io::reader(self.host_paging(), instruction.operand);
                 self.call(reader as usize, i32::from(instruction.operand));
                 RAX.into()
             }
@@ -58,8 +59,12 @@ impl Compiler<'_> {
     pub(super) fn write_io(&mut self, address: u16, value: Operand) {
         self.asm.load_byte(ARGUMENTS[2], value);
         let site = u32::from(self.pc) << 16 | u32::from(address);
-        let writer = io::writer(self.memory.paging(), address);
+        let writer = io::writer(self.host_paging(), address);
         self.call(writer as usize, site.cast_signed());
+    }
+
+    fn host_paging(&self) -> Paging {
+        self.memory.host_paging().expect("only the host has I/O")
     }
 
     /// Makes a store to memory. If the beam is near, a function does, and compiled code goes on.

@@ -73,7 +73,7 @@ impl Compiler<'_> {
     }
 
     fn write(&mut self, instruction: &Instruction) {
-        if instruction.is_simple_io() {
+        if instruction.is_simple_io {
             let value = self.stored_byte(instruction);
             self.write_io(instruction.operand, value);
         } else {
