@@ -55,8 +55,9 @@ impl ScreenWrap {
 
     /// The eight rasters of each of up to `count` bitmap characters, as far as they are together.
     pub fn characters(self, ram: &Ram, first: u16, count: usize) -> &[[u8; 8]] {
-        let together = count.min(usize::from(BLOCK - first % BLOCK));
-        &ram.as_chunks().0[self.translate(first, 0) / 8..][..together]
+        let rest = &ram.as_chunks().0[self.translate(first, 0) / 8..];
+        let before_wrap = usize::from(PAST_THE_END - first % PAST_THE_END);
+        &rest[..count.min(before_wrap).min(rest.len())]
     }
 }
 

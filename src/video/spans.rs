@@ -154,10 +154,21 @@ impl Circuit {
 
     /// Draws some whole lines, if it can.
     fn draw_lines(&mut self, limit: u32, painter: &mut Painter) -> bool {
-        let mut lines = self.plain_lines(limit);
-        if lines == 0 {
-            return false;
+        let plain = self.plain_lines(limit);
+        let mut left = plain;
+        while left > 0
+            && let Some(lines) = self.draw_lines_of_row(left, painter)
+        {
+            self.pass_lines(lines);
+            painter.deferred.make_writes_by(self.now, self);
+            left -= lines;
         }
+        left < plain
+    }
+
+    /// Paints up to `lines` plain lines, and gives how many. In the border they may be of many rows.
+    #[inline(always)]
+    fn draw_lines_of_row(&mut self, mut lines: u32, painter: &mut Painter) -> Option<u32> {
         let shape = self.crtc.line_shape();
         let enabled = !self.crtc.in_bottom_border();
         if enabled {
@@ -166,7 +177,7 @@ impl Circuit {
         // The picture must be over before the beam flies back.
         let ends_within = |delay| shape.displayed + delay <= shape.hsync_position;
         match (self.source(shape.length, enabled), shape.display_skew) {
-            _ if lines == 0 => return false,
+            _ if lines == 0 => return None,
             (Some(Source::Black), _) => {}
             (Some(Source::Bitmap), 0) if ends_within(0) => {
                 // The palette may change in the last line's border.
@@ -177,7 +188,7 @@ impl Circuit {
                     lines = lines.min((unchanged as u32 + border) / (shape.length << shift));
                 }
                 if lines == 0 {
-                    return false;
+                    return None;
                 }
                 self.draw_bitmap_lines(lines, shape.displayed, painter);
             }
@@ -191,10 +202,9 @@ impl Circuit {
                 lines = lines.min(self.saa5050.rest_of_row().into());
                 self.draw_teletext_lines(lines, painter);
             }
-            _ => return false,
+            _ => return None,
         }
-        self.pass_lines(lines);
-        true
+        Some(lines)
     }
 
     /// Draws some whole characters of this line, if it can.

@@ -232,14 +232,14 @@ impl Sn76489 {
 
     /// Runs the generators for one tick or more.
     fn skip(&mut self, ticks: u64) {
-        let rises = self
-            .tones
-            .each_mut()
-            .map(|tone| tone.skip(ticks, self.kind));
+        let mut rises = [0; 3];
+        for (rises, tone) in rises.iter_mut().zip(&mut self.tones) {
+            *rises = tone.skip(ticks, self.kind);
+        }
         let then = self.now;
         self.now += ticks;
         let shifts = match self.noise.fixed_period() {
-            Some(period) => self.now / period - then / period,
+            Some(period) => (self.now >> period.ilog2()) - (then >> period.ilog2()),
             None => rises[NOISE_CLOCK],
         };
         self.noise.skip(shifts, self.kind);

@@ -64,6 +64,7 @@ impl Tone {
     }
 
     /// Runs for one tick or more, and gives the number of times that the output rose.
+    #[inline(always)]
     pub fn skip(&mut self, ticks: u64, kind: Kind) -> u64 {
         let (first, period) = (self.ticks_to_flip(), self.ticks_between_flips(kind));
         let (flips, ticks_to_next) = match ticks.checked_sub(first) {

@@ -334,6 +334,9 @@ impl Memory {
     }
 
     fn toggle_guards(&mut self, screen_pages: u128) {
+        if self.screen == 0 && usize::from(self.unpaged_end) == RAM_SIZE {
+            return self.pages.toggle_write_guards(0, screen_pages);
+        }
         for (number, area) in self.areas() {
             if let Some(region) = self.shown[number] {
                 self.toggle_guards_in(area, region, screen_pages);
@@ -349,12 +352,8 @@ impl Memory {
         let first = self.offset_of(region).unwrap_or(0) + area.pages.start * PAGE;
         if (self.screen..self.screen + RAM_SIZE).contains(&first) {
             let in_area = u128::MAX >> (u128::BITS as usize - area.pages.len());
-            let mut pages = screen_pages >> ((first - self.screen) / PAGE) & in_area;
-            while pages != 0 {
-                let page = area.pages.start + pages.trailing_zeros() as usize;
-                self.pages.toggle_write_guard(page);
-                pages &= pages - 1;
-            }
+            let pages = screen_pages >> ((first - self.screen) / PAGE) & in_area;
+            self.pages.toggle_write_guards(area.pages.start, pages);
         }
     }
 }

@@ -130,9 +130,15 @@ impl PageTable {
         self.reads[page] |= GUARDED;
     }
 
+    /// `pages` has a bit for each, from `first`.
     #[inline]
-    pub(super) fn toggle_write_guard(&mut self, page: usize) {
-        self.writes[page] ^= GUARDED;
+    pub(super) fn toggle_write_guards(&mut self, first: usize, pages: u128) {
+        for (first, mut pages) in [(first, pages as u64), (first + 64, (pages >> 64) as u64)] {
+            while pages != 0 {
+                self.writes[(first + pages.trailing_zeros() as usize) % PAGES] ^= GUARDED;
+                pages &= pages - 1;
+            }
+        }
     }
 
     /// Makes the pages one window, or with `runs` false an empty one.

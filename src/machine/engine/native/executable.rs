@@ -12,8 +12,8 @@ use memmap2::{Mmap, MmapMut};
 use super::context::Context;
 
 /// Small, because the system visits each of its pages to change their rights.
-const CHUNK: usize = 128 * 1024;
-const MOST_CHUNKS: usize = 48;
+const CHUNK: usize = 32 * 1024;
+const MOST_CHUNKS: usize = 192;
 /// The host fetches code in lines of this size.
 const ALIGNMENT: usize = 64;
 
