@@ -7,7 +7,7 @@ use peak_alloc::PeakAlloc;
 pub static HEAP: PeakAlloc = PeakAlloc;
 
 /// Each figure is the least of this many tries, which take turns with those it is compared to.
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 5;
 
 /// Whose time is counted.
 enum Process {

@@ -1,7 +1,7 @@
 //! Emulated MHz for each second of CPU time, beside beebjit's.
 
 use bbc_micro::revs::{self, Track};
-use bbc_micro::{BusKind, CYCLES_PER_SECOND, Cycles};
+use bbc_micro::{BusKind, CYCLES_PER_SECOND, Cycles, SecondProcessor, Seconds, Tube};
 
 use crate::beebjit::{Beebjit, Tier};
 use crate::meter::{best, own_seconds};
@@ -46,6 +46,7 @@ pub fn report_speed(beebjit: Option<&Beebjit>) {
         beebjit,
     );
     drive();
+    second_processor();
 }
 
 pub fn report_drawn(beebjit: Option<&Beebjit>) {
@@ -151,6 +152,25 @@ fn drive() {
     });
     let [native, portable] = times.map(|seconds| megahertz(cycles, seconds));
     println!("\nRevs, the recorded drive: native {native:.0}, portable {portable:.0}");
+}
+
+/// beebjit has none. The cycles are the host's.
+fn second_processor() {
+    let tube = Tube::External6502;
+    let rom = media().read(tube.rom_name()).unwrap();
+    let times = best(|| {
+        [BusKind::Fast, BusKind::Portable].map(|bus| {
+            let builder = media().model_b().unwrap().bus(bus);
+            let second = SecondProcessor::new(tube, &rom).unwrap();
+            let mut beeb = builder.second_processor(second).build();
+            beeb.insert_disc(0, media().disc("clocksp.ssd").unwrap());
+            beeb.type_text("CHAIN\"CLOCKSP\"\n").unwrap();
+            beeb.run_for(Seconds(4.0)).unwrap();
+            own_seconds(|| _ = beeb.run_for(Cycles(SHORT / 2)).unwrap())
+        })
+    });
+    let [native, portable] = times.map(|seconds| megahertz(SHORT / 2, seconds));
+    println!("clocksp on a second processor: native {native:.0}, portable {portable:.0}");
 }
 
 fn megahertz(cycles: u64, seconds: f64) -> f64 {

@@ -44,7 +44,7 @@ pub use outcome::{Failure, Outcome};
 
 use crate::files::{self, limits};
 use crate::inspect::SourceCoverage;
-use crate::machine::BusKind;
+use crate::machine::{BusKind, Machine};
 use crate::media::Media;
 use crate::workbench::{FileSystem, Host};
 use error::Obstacle;
@@ -116,6 +116,9 @@ impl Manifest {
     }
 }
 
+/// A function that looks at a machine.
+pub type Inspector = Arc<dyn Fn(&Machine) + Send + Sync>;
+
 /// How cases are run.
 #[derive(Clone)]
 #[non_exhaustive]
@@ -128,6 +131,8 @@ pub struct Options {
     pub accept_pictures: bool,
     /// Where each case adds the source lines that it ran. With this, cases run more slowly.
     pub coverage: Option<Arc<Mutex<SourceCoverage>>>,
+    /// Is shown the BBC Micro that each passing case leaves, to check more of it in Rust.
+    pub on_pass: Option<Inspector>,
     /// The hash of each picture that has been matched or accepted.
     claimed: Arc<Mutex<BTreeMap<PathBuf, [u8; 32]>>>,
 }
@@ -140,6 +145,7 @@ impl Options {
             bus: BusKind::default(),
             accept_pictures: false,
             coverage: None,
+            on_pass: None,
             claimed: Arc::default(),
         }
     }

@@ -1,8 +1,14 @@
-//! The three engines agree on every disc and tape that the media folder has.
+//! The three engines agree on every disc and tape that the media folder has, and on the suites.
+
+use std::env;
+use std::path::Path;
+use std::sync::{Arc, mpsc};
 
 use bbc_micro::media::Known;
-use bbc_micro::{BusKind, Model, Seconds, Tape};
-use libtest_mimic::{Completion, Trial};
+use bbc_micro::suite::{Case, Manifest, Options, Outcome};
+use bbc_micro::workbench::FileSystem;
+use bbc_micro::{BusKind, Machine, Model, Seconds, Tape};
+use libtest_mimic::{Completion, Failed, Trial};
 
 use crate::common::{ACORN, MASTER, assert_same, media, test};
 use crate::manifests::LONG;
@@ -11,7 +17,62 @@ const DISCS: [&str; 4] = [".ssd", ".dsd", ".adl", ".hfe"];
 const TAPES: [&str; 2] = [".uef", ".csw"];
 const SECONDS: usize = 20;
 
+/// The others test a bare CPU, which has one engine.
+const SUITES: [&str; 7] = [
+    "hardware", "public", "master", "tube", "discs", "programs", "demos",
+];
+
 pub fn tests() -> Vec<Trial> {
+    programs().into_iter().chain(suites()).collect()
+}
+
+fn suites() -> Vec<Trial> {
+    let mut tests = Vec::new();
+    for suite in SUITES {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("suites/{suite}.toml"));
+        let cases = Manifest::open(path).unwrap().cases().to_vec();
+        tests.extend(cases.into_iter().map(|case| {
+            let title = format!("engines::{suite}::{}", case.name());
+            Trial::ignorable_test(title, move || agree_on_case(&case))
+        }));
+    }
+    tests
+}
+
+/// Each engine must pass at the same cycle, and leave a machine that looks and sounds the same.
+fn agree_on_case(case: &Case) -> Result<Completion, Failed> {
+    if env::var_os("BEEB_COMPARE_SUITES").is_none() {
+        return Ok(Completion::ignored_with(
+            "very long: set BEEB_COMPARE_SUITES=1",
+        ));
+    }
+    let mut ends: Vec<(u64, Machine)> = Vec::new();
+    for bus in [BusKind::Native, BusKind::Portable, BusKind::Reference] {
+        let (sender, machines) = mpsc::channel();
+        let mut options = Options::new(FileSystem::new().with_media(media()));
+        options.bus = bus;
+        options.on_pass = Some(Arc::new(move |beeb| sender.send(beeb.clone()).unwrap()));
+        let (cycles, mut beeb) = match (case.run_with(&options)?, machines.try_recv()) {
+            (Outcome::Passed { cycles, .. }, Ok(beeb)) => (cycles, beeb),
+            (Outcome::Passed { .. }, _) => return Ok(Completion::ignored_with("a bare CPU")),
+            (Outcome::Skipped(reason), _) => return Ok(Completion::ignored_with(reason)),
+            (other, _) => return Err(format!("{bus:?}: {other:?}").into()),
+        };
+        assert_eq!(beeb.bus(), bus);
+        beeb.set_drawing(true);
+        beeb.set_sample_rate(Some(22_050));
+        _ = beeb.run_for(Seconds(0.1));
+        ends.push((cycles, beeb));
+    }
+    let (expected, reference) = ends.pop().unwrap();
+    for (cycles, mut beeb) in ends {
+        assert_eq!(cycles, expected);
+        assert_same(&mut beeb, &mut reference.clone());
+    }
+    Ok(Completion::Completed)
+}
+
+fn programs() -> Vec<Trial> {
     let is_program = |name: &&str| DISCS.iter().chain(&TAPES).any(|end| name.ends_with(end));
     let names = Known::all().map(|known| known.name).filter(is_program);
     let mut tests = Vec::new();

@@ -28,10 +28,13 @@ pub struct Shared {
 
 pub fn case(program: &Program, inputs: &mut Inputs, shared: &Shared) -> Result<Outcome, Obstacle> {
     let symbols = inputs.symbols.clone();
-    let outcome = match run(program, inputs, shared, Pace::Stepped, true)? {
-        Ok((outcome, _)) => outcome,
+    let (outcome, mut bench) = match run(program, inputs, shared, Pace::Stepped, true)? {
+        Ok(passed) => passed,
         Err(failure) => return Ok(Outcome::Failed(failure)),
     };
+    if let Some((inspect, beeb)) = inputs.options().on_pass.as_ref().zip(bench.beeb()) {
+        inspect(&beeb.machine);
+    }
     if program.also_ticked {
         inputs.symbols = symbols;
         if let Err(mut failure) = run(program, inputs, shared, Pace::Ticked, true)? {
