@@ -8,7 +8,7 @@ use super::specialise::Known;
 use super::variant::Fixed;
 use super::{Bus, Cpu, Variant};
 
-/// Those but PC.
+/// The hot registers other than PC.
 #[derive(Clone, Copy)]
 pub(crate) struct Hot {
     pub result: u16,

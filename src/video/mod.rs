@@ -119,7 +119,7 @@ impl From<Circuit> for Video {
 }
 
 impl Video {
-    /// One cycle. No write may be waiting to be made quietly.
+    /// One cycle. No write may be deferred.
     pub fn tick(&mut self, ram: &Ram) {
         self.preview.take();
         if let Some(scans) = &mut self.scans {

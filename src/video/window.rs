@@ -73,7 +73,7 @@ impl Video {
         (self.window.starts).is_none_or(|(low, high)| (low..=high).contains(&address))
     }
 
-    /// Any other window ends before the next frame begins.
+    /// Widens an endless window for a new start address. One of rows ends before that is used.
     pub(super) fn follow_start_address(&mut self) {
         if !self.window_allows_start(self.circuit.crtc.start_address()) {
             self.plan_window();
@@ -103,7 +103,7 @@ impl Video {
         (window.end, window.starts) = (coming.until, None);
     }
 
-    /// It keeps what it had, as an effect that moves the start address will soon move it back.
+    /// An endless window only grows, as an effect that moves the start address soon moves it back.
     fn plan_endless(&mut self) -> Option<()> {
         let crtc = &self.circuit.crtc;
         let reach = crtc.reach().filter(|_| self.deferred.is_empty())?;

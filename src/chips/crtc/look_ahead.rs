@@ -172,7 +172,8 @@ impl Crtc {
 
     /// `None` if the counters are in too odd a state to say.
     pub(crate) fn reach(&self) -> Option<Reach> {
-        // After row R4, the address still moves on whenever the raster counter passes R9.
+        // After row R4, the address still moves on whenever the raster counter passes R9: on up to
+        // three lines around the adjust, and three times in its 32 lines.
         const MOST_ROWS_IN_ADJUST: u32 = 6;
         let registers = &self.registers;
         let first = self.address.wrapping_sub(self.column.into()) & ADDRESS_MASK;

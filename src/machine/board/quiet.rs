@@ -1,8 +1,8 @@
 //! Quiet accesses: those that move no deadline, change no interrupt and leave the map alone.
 //!
 //! They are most of what programs do to the chips, and the fast engines make them without a pause.
-//! Each function takes the cycle at which the access lands, by which no chip may be due. One that
-//! declines has done nothing that the ordinary access, which must follow, would not.
+//! A quiet read or write takes the cycle at which it lands, by which no chip may be due. If it
+//! declines, it has done nothing that the ordinary access, which must follow, would not.
 
 use super::Board;
 use super::io_map::Select;

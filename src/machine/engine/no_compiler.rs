@@ -22,9 +22,11 @@ pub struct TubeCompiler {}
 impl TubeCompiler {
     pub fn set_bus(&mut self, _: BusKind) {}
 
-    pub fn is_wanted_for(&mut self, _: u64) -> bool {
+    pub fn is_wanted(&self) -> bool {
         false
     }
+
+    pub fn note_time(&mut self, _: u64) {}
 
     pub fn note_write(&mut self, _: u16, _: u8) {}
 

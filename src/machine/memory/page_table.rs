@@ -103,7 +103,7 @@ impl PageTable {
         self.writes[usize::from(address >> 8)] & GUARDED != 0
     }
 
-    /// The window around `pc`, where memory must answer.
+    /// The window around `pc`. It means nothing unless memory answers there.
     #[inline(always)]
     pub fn code_window(&self, pc: u16) -> CodeWindow {
         let page = usize::from(pc >> 8);

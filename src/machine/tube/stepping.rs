@@ -10,6 +10,8 @@ use crate::cpu::{Access, Bus, Cpu, Kind, NmiInput, TickedCpu};
 const LONGEST: u64 = 8;
 /// In cycles. Compiled code is not worth entering for less.
 const SHORTEST_COMPILED: u64 = 32;
+/// In cycles. The compiler is asked this often whether it still pays.
+const LONGEST_SLICE: u64 = 50_000;
 
 impl SecondProcessor {
     /// Runs ahead of a host that will only read the ULA's status until `host_cycle`, or until that
@@ -38,7 +40,6 @@ impl SecondProcessor {
         let Some((mut cpu, nmi)) = self.cpu.to_stepped() else {
             return;
         };
-        let compiles = (self.compiler).is_wanted_for((tick - self.ticks) / ticks_per_cycle);
         let mut bus = Stepping {
             second: self,
             ticks_per_cycle,
@@ -46,17 +47,21 @@ impl SecondProcessor {
             may_change_ula: !UNHEARD,
             has_declined: false,
         };
-        while bus.second.ticks < last_start {
-            if compiles {
-                bus.run_compiled(&mut cpu, last_start);
+        let mut goes_on = true;
+        while goes_on && bus.second.ticks < last_start {
+            let (start, compiles) = (bus.second.ticks, bus.second.compiler.is_wanted());
+            let end = last_start.min(start + LONGEST_SLICE * ticks_per_cycle);
+            while goes_on && bus.second.ticks < end {
+                if compiles {
+                    bus.run_compiled(&mut cpu, end);
+                }
+                goes_on = match UNHEARD {
+                    true => bus.step_unheard(&mut cpu),
+                    false => cpu.step(&mut bus).is_ok(),
+                };
             }
-            let has_stepped = match UNHEARD {
-                true => bus.step_unheard(&mut cpu),
-                false => cpu.step(&mut bus).is_ok(),
-            };
-            if !has_stepped {
-                break;
-            }
+            let cycles = (bus.second.ticks - start) / ticks_per_cycle;
+            bus.second.compiler.note_time(cycles);
         }
         let nmi = bus.nmi;
         self.cpu = TickedCpu::from_stepped(cpu, nmi, &mut self.pins);
@@ -80,9 +85,9 @@ struct Stepping<'a> {
 impl Stepping<'_> {
     /// Compiled code does not keep the last byte on the bus, so it leaves time for another cycle.
     #[inline]
-    fn run_compiled(&mut self, cpu: &mut Cpu<Kind>, last_start: u64) {
+    fn run_compiled(&mut self, cpu: &mut Cpu<Kind>, end: u64) {
         let second = &mut *self.second;
-        let cycles = (last_start - second.ticks - 1) / self.ticks_per_cycle;
+        let cycles = (end - second.ticks - 1) / self.ticks_per_cycle;
         let is_interrupted = cpu.interrupt_is_next()
             || second.pins.irq && !cpu.irqs_are_masked()
             || self.nmi.has_edge

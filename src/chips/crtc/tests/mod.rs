@@ -235,4 +235,27 @@ proptest! {
             set(&mut jumped, number, value);
         }
     }
+
+    #[cfg(feature = "std")]
+    #[test]
+    fn every_later_address_is_within_reach(
+        mode in prop::sample::select(vec![TINY, TINY, [15, 8, 11, 0x22, 0, 0, 1, 9, 0, 0, 0, 0]]),
+        steps in prop::collection::vec((0..200_u64, register_write()), 1..12),
+    ) {
+        let mut crtc = Crtc::with_registers(&mode);
+        for (ticks, (number, value)) in steps {
+            crtc.advance_to(crtc.now() + ticks);
+            set(&mut crtc, number, value);
+            let (Some(reach), mut later) = (crtc.reach(), crtc.clone()) else { continue };
+            for _ in 0..3000 {
+                let from = |first: u16| u32::from(later.address().wrapping_sub(first) & 0x3FFF);
+                prop_assert!(
+                    later.in_bottom_border()
+                        || from(reach.first) < reach.this_frame
+                        || from(crtc.start_address()) < reach.later_frames
+                );
+                later.tick();
+            }
+        }
+    }
 }

@@ -31,8 +31,8 @@ impl Account {
         self.spent = self.spent.saturating_sub(skipped);
     }
 
-    /// The cycles to wait before the next look, which are none unless it is overdrawn.
-    pub fn rest(&mut self) -> u64 {
+    /// If it is overdrawn, clears the debt, and gives the cycles to wait before the next look.
+    pub fn take_rest(&mut self) -> u64 {
         if self.spent <= MOST_SAVED {
             return 0;
         }

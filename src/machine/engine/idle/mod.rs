@@ -13,7 +13,7 @@ use crate::machine::run::{Stops, Traps};
 use account::Account;
 use rehearsal::{Loop, Rehearsal, Turn};
 
-// These are in cycles, and choose when to look. They change the speed and nothing else.
+// These choose when to look, and change the speed and nothing else. Times are in cycles.
 /// A wait shorter than this is quicker to run than to prove.
 const SHORTEST_WAIT: u64 = 160;
 /// Between looks at whether the CPU is back in a loop that it has waited in before.
@@ -26,6 +26,7 @@ const RAREST_SEARCH: u64 = 300_007;
 const COST_OF_POLLING_TUBE: u64 = 64;
 /// So looks come this many times as often then.
 const HASTE_FOR_TUBE: u64 = 16;
+/// After a skip, for the second processor to make the access that it stopped short of.
 const PAUSE_FOR_TUBE: u64 = 16;
 /// After this many rehearsals fail in a row, the known loops are forgotten.
 const MOST_FAILURES: u32 = 12;
@@ -132,7 +133,7 @@ impl Machine {
             if idling.waits_for_tube {
                 pause /= HASTE_FOR_TUBE;
             }
-            idling.next_look = now + pause.min(LONGEST_PAUSE) + idling.account.rest();
+            idling.next_look = now + pause.min(LONGEST_PAUSE) + idling.account.take_rest();
             return;
         };
         let mut until = horizon.min(idle.expires);
@@ -153,8 +154,7 @@ impl Machine {
                     },
             );
         }
-        // The second processor stops a little short of whatever it is about to say.
-        let pause = if idle.polls_tube { PAUSE_FOR_TUBE } else { 0 } + idling.account.rest();
+        let pause = if idle.polls_tube { PAUSE_FOR_TUBE } else { 0 } + idling.account.take_rest();
         (idling.next_look, idling.last_skip) = (until.max(now) + pause, until);
         idling.waits_for_tube = idle.polls_tube;
         idling.proven = (pause == 0).then_some(idle);

@@ -87,7 +87,8 @@ impl HostContext<'_> {
         Some(outcome)
     }
 
-    /// Says whether it could. `later` is the cycles from the end of the store to that of its block.
+    /// Lets the beam pass, and makes a store that the page table refused. `later` is the cycles from
+    /// the end of the store to that of its block. If it gives `false`, a step must make the store next.
     #[inline(always)]
     pub fn write_near_beam(&mut self, address: u16, value: u8, later: u64) -> bool {
         let (end, board) = (self.now(), &mut *self.outside.board);

@@ -66,7 +66,7 @@ enum Next {
     Run,
     /// The same, at an address that is worth an entry even in the middle of a block.
     RunFromJump,
-    /// The interpreter, up to the horizon.
+    /// The interpreter, for the few instructions before the horizon.
     Finish,
     Step,
 }
@@ -200,7 +200,9 @@ impl Machine {
             Exit::Jumped => Next::RunFromJump,
             Exit::Resumed => Next::Run,
             // A slow chip has held the CPU past the deadline.
-            Exit::Late if self.now >= self.board.schedule.deadline() => Next::Run,
+            Exit::Late if self.now > start && self.now >= self.board.schedule.deadline() => {
+                Next::Run
+            }
             Exit::Late => {
                 // A look for an idle loop can be made a little early, between two blocks.
                 let is_for_look = self.idling.next_look() < self.board.schedule.deadline();

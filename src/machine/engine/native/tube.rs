@@ -51,11 +51,14 @@ impl TubeCompiler {
         self.bus = matches!(bus, BusKind::Fast | BusKind::Native).then_some(bus);
     }
 
-    /// Says whether to try it for the next `cycles`, which count as a rest if not.
-    pub fn is_wanted_for(&mut self, cycles: u64) -> bool {
+    pub fn is_wanted(&self) -> bool {
         let is_resting = self.budget.rest() > 0 && self.bus != Some(BusKind::Native);
-        self.budget.note_rest(cycles);
         self.bus.is_some() && !self.is_refused && !is_resting
+    }
+
+    /// Counts the cycles that the second processor has run towards the end of any rest.
+    pub fn note_time(&mut self, cycles: u64) {
+        self.budget.note_rest(cycles);
     }
 
     /// Must be called for each write to RAM that compiled code does not make.

@@ -8,7 +8,7 @@ use crate::cpu::{Access, Bus, Cpu, Kind};
 use crate::machine::board::Board;
 use crate::machine::board::io_map::{LONGEST_STRETCH, Select};
 
-/// Before any stretching, and after it.
+/// What each of them takes, unless a slow chip stretches it.
 pub const CYCLES: u64 = 4;
 pub const MOST_CYCLES: u64 = CYCLES + LONGEST_STRETCH;
 
@@ -40,7 +40,8 @@ pub fn try_access(
     bus.end
 }
 
-/// The same if the access is quiet, with no chip due within [`MOST_CYCLES`]. Otherwise it spoils `cpu`.
+/// The same, if the access is quiet. No chip may be due within [`MOST_CYCLES`]. After `None`, `cpu`
+/// must be thrown away.
 #[inline(always)]
 pub fn try_quietly<V: Fixed, const OPCODE: u8>(
     cpu: &mut Cpu<V>,

@@ -1,8 +1,8 @@
 //! The portable engine: safe Rust, for any host.
 //!
 //! An instruction is *direct* if it touches only memory, meets no stop, and is over before any chip
-//! is due, so that no interrupt can arrive during it. The [`interpreter`] runs those without a look
-//! at the chips, and plain [`io`] between them. It leaves the rest to `Cpu::step` on the [`FastBus`].
+//! is due, so that no interrupt can arrive during it. The [`interpreter`] runs those, and plain
+//! [`io`] among them. It leaves the rest to `Cpu::step` on the [`FastBus`].
 
 mod bus;
 mod direct;

@@ -92,7 +92,8 @@ impl Compiler<'_> {
         });
     }
 
-    /// Where to go when the page table refuses an access.
+    /// Where to go when the page table refuses an access: to a step, or to a label that
+    /// [`store`](Self::store) binds.
     fn refusal(&mut self, usage: Usage) -> Label {
         if usage != Usage::Write || !self.minds_beam {
             return self.step();
@@ -110,7 +111,8 @@ impl Compiler<'_> {
         load_after_call(&mut self.asm);
     }
 
-    /// Finds an instruction's byte, or leaves it to a step. The result uses no scratch but RAX.
+    /// Finds an instruction's byte, or jumps to its [refusal](Self::refusal). The result uses no
+    /// scratch but RAX.
     pub(super) fn locate(&mut self, instruction: &Instruction) -> Address {
         use Mode::*;
         let (register, usage) = (index_register(instruction.mode), instruction.usage);
