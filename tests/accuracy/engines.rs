@@ -16,6 +16,8 @@ use crate::manifests::LONG;
 const DISCS: [&str; 4] = [".ssd", ".dsd", ".adl", ".hfe"];
 const TAPES: [&str; 2] = [".uef", ".csw"];
 const SECONDS: usize = 20;
+/// In cycles. The reference engine would take minutes over a longer case.
+const LONGEST_FOR_REFERENCE: u64 = 200_000_000;
 
 /// The others test a bare CPU, which has one engine.
 const SUITES: [&str; 7] = [
@@ -48,6 +50,9 @@ fn agree_on_case(case: &Case) -> Result<Completion, Failed> {
     }
     let mut ends: Vec<(u64, Machine)> = Vec::new();
     for bus in [BusKind::Native, BusKind::Portable, BusKind::Reference] {
+        if bus == BusKind::Reference && ends[0].0 > LONGEST_FOR_REFERENCE {
+            break;
+        }
         let (sender, machines) = mpsc::channel();
         let mut options = Options::new(FileSystem::new().with_media(media()));
         options.bus = bus;
@@ -64,10 +69,10 @@ fn agree_on_case(case: &Case) -> Result<Completion, Failed> {
         _ = beeb.run_for(Seconds(0.1));
         ends.push((cycles, beeb));
     }
-    let (expected, reference) = ends.pop().unwrap();
+    let (expected, plainest) = ends.pop().unwrap();
     for (cycles, mut beeb) in ends {
         assert_eq!(cycles, expected);
-        assert_same(&mut beeb, &mut reference.clone());
+        assert_same(&mut beeb, &mut plainest.clone());
     }
     Ok(Completion::Completed)
 }
