@@ -1,6 +1,7 @@
 //! Prints the table in `src/machine/engine/portable/followers.rs`: `cargo bench --bench followers`.
 //!
-//! None of the programs that it counts is one that the other benchmarks time.
+//! None of the programs that it counts is one that the other benchmarks time. Get its discs with
+//! `beeb media fetch`.
 
 use std::collections::BTreeMap;
 

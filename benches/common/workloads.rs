@@ -107,7 +107,7 @@ pub const TUNED: [&Workload; 6] = [
     )),
 ];
 
-/// And not on these.
+/// And not on these, though Beeb 3D and Beeb Tracker have been profiled.
 pub const UNTUNED: [&Workload; 6] = [
     &typed(
         &[(1, "MO.1\nREP.GC.3,RND(3):DR.RND(1279),RND(1023):U.0\n")],

@@ -19,7 +19,7 @@ const SECONDS: usize = 20;
 /// In cycles. The reference engine would take minutes over a longer case.
 const LONGEST_FOR_REFERENCE: u64 = 200_000_000;
 
-/// The others test a bare CPU, which has one engine.
+/// All but `cpus`, which tests bare CPUs, and those have one engine.
 const SUITES: [&str; 7] = [
     "hardware", "public", "master", "tube", "discs", "programs", "demos",
 ];
@@ -48,6 +48,7 @@ fn agree_on_case(case: &Case) -> Result<Completion, Failed> {
             "very long: set BEEB_COMPARE_SUITES=1",
         ));
     }
+    let is_required = env::var("BEEB_REQUIRE_MEDIA").is_ok_and(|value| value == "1");
     let mut ends: Vec<(u64, Machine)> = Vec::new();
     for bus in [BusKind::Native, BusKind::Portable, BusKind::Reference] {
         if bus == BusKind::Reference && ends[0].0 > LONGEST_FOR_REFERENCE {
@@ -60,6 +61,7 @@ fn agree_on_case(case: &Case) -> Result<Completion, Failed> {
         let (cycles, mut beeb) = match (case.run_with(&options)?, machines.try_recv()) {
             (Outcome::Passed { cycles, .. }, Ok(beeb)) => (cycles, beeb),
             (Outcome::Passed { .. }, _) => return Ok(Completion::ignored_with("a bare CPU")),
+            (Outcome::Skipped(reason), _) if is_required => return Err(reason.into()),
             (Outcome::Skipped(reason), _) => return Ok(Completion::ignored_with(reason)),
             (other, _) => return Err(format!("{bus:?}: {other:?}").into()),
         };
